@@ -1,0 +1,164 @@
+// Package models holds what is known about each model: its tokenizer, its
+// caching rules and its prices. It is the one place for cost arithmetic.
+package models
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// Values of Model.Provider.
+const (
+	Anthropic = "anthropic"
+	OpenAI    = "openai"
+	Google    = "google"
+	DeepSeek  = "deepseek"
+)
+
+// Values of Model.Tokenizer.
+const (
+	O200k    = "o200k_base"
+	Claude3  = "claude-3"   // Claude 3 to 4.6
+	Claude47 = "claude-4.7" // Claude 4.7 and later
+)
+
+// A Model is a set of facts. A zero field is unknown: make no claim from it.
+type Model struct {
+	// ID is the catalogue's spelling for a listed model, else the id as given.
+	ID       string `toml:"-"`
+	Provider string `toml:"provider"`
+
+	Tokenizer string `toml:"tokenizer"`
+	// ExactTokens means that Tokenizer is known to give this model's counts.
+	ExactTokens bool `toml:"exact_tokens"`
+
+	// MinCacheTokens is the shortest prefix that the provider caches.
+	MinCacheTokens int `toml:"min_cache_tokens"`
+	// ContextWindow is the most input tokens that a request may have.
+	ContextWindow int `toml:"context_window"`
+	// MaxBreakpoints is the marker count above which a request is rejected.
+	MaxBreakpoints int `toml:"max_breakpoints"`
+	// ToolPreamble is the hidden tokens added to a request that has tools.
+	ToolPreamble int `toml:"tool_preamble"`
+
+	// NeedsMarkers means that nothing is cached without a cache marker.
+	NeedsMarkers bool `toml:"needs_markers"`
+	// InstructionsUncached means that the Responses API places `instructions`
+	// after the input and never caches it.
+	InstructionsUncached bool `toml:"instructions_uncached"`
+	// TTL is the default cache lifetime and LongTTL the one that costs more,
+	// spelled as in the API and as time.ParseDuration reads them: "5m", "1h".
+	TTL     string `toml:"ttl"`
+	LongTTL string `toml:"long_ttl"`
+
+	// Prices are in US dollars per million tokens. CacheWritePrice is zero
+	// where a write costs the same as plain input.
+	InputPrice          float64 `toml:"input_price"`
+	OutputPrice         float64 `toml:"output_price"`
+	CacheReadPrice      float64 `toml:"cache_read_price"`
+	CacheWritePrice     float64 `toml:"cache_write_price"`
+	LongCacheWritePrice float64 `toml:"long_cache_write_price"`
+}
+
+// overlay returns m with every non-zero field of o.
+func (m Model) overlay(o Model) Model {
+	if o.Tokenizer != "" && o.Tokenizer != m.Tokenizer {
+		m.Tokenizer, m.ExactTokens = o.Tokenizer, false
+	}
+	m.Provider = cmp.Or(o.Provider, m.Provider)
+	m.ExactTokens = o.ExactTokens || m.ExactTokens
+	m.MinCacheTokens = cmp.Or(o.MinCacheTokens, m.MinCacheTokens)
+	m.ContextWindow = cmp.Or(o.ContextWindow, m.ContextWindow)
+	m.MaxBreakpoints = cmp.Or(o.MaxBreakpoints, m.MaxBreakpoints)
+	m.ToolPreamble = cmp.Or(o.ToolPreamble, m.ToolPreamble)
+	m.NeedsMarkers = o.NeedsMarkers || m.NeedsMarkers
+	m.InstructionsUncached = o.InstructionsUncached || m.InstructionsUncached
+	m.TTL = cmp.Or(o.TTL, m.TTL)
+	m.LongTTL = cmp.Or(o.LongTTL, m.LongTTL)
+	m.InputPrice = cmp.Or(o.InputPrice, m.InputPrice)
+	m.OutputPrice = cmp.Or(o.OutputPrice, m.OutputPrice)
+	m.CacheReadPrice = cmp.Or(o.CacheReadPrice, m.CacheReadPrice)
+	m.CacheWritePrice = cmp.Or(o.CacheWritePrice, m.CacheWritePrice)
+	m.LongCacheWritePrice = cmp.Or(o.LongCacheWritePrice, m.LongCacheWritePrice)
+	return m
+}
+
+// A Catalog answers from the built-in data and a project's overrides.
+// It is safe for concurrent use. A nil Catalog has no overrides.
+type Catalog struct {
+	overrides map[string]Model
+	answers   sync.Map // id as written -> answer
+}
+
+type answer struct {
+	model  Model
+	listed bool
+}
+
+// New returns a catalogue in which the non-zero fields of each override
+// replace the built-in ones. An override may also name a new model.
+func New(overrides map[string]Model) *Catalog {
+	c := &Catalog{overrides: make(map[string]Model, len(overrides))}
+	for _, id := range slices.Sorted(maps.Keys(overrides)) {
+		name := parseID(id).name
+		c.overrides[name] = c.overrides[name].overlay(overrides[id])
+	}
+	return c
+}
+
+// Lookup finds a model by its id as people write it: with a provider prefix, a
+// date, or in Bedrock's, Vertex's or OpenRouter's form.
+//
+// The Model is usable even when listed is false. For a known family it then has
+// what holds for the whole family, such as provider and tokenizer, but no
+// minimum or price; otherwise it has only the ID.
+func (c *Catalog) Lookup(id string) (m Model, listed bool) {
+	if c == nil {
+		return find(id, nil)
+	}
+	if cached, ok := c.answers.Load(id); ok {
+		a, _ := cached.(answer)
+		return a.model, a.listed
+	}
+	m, listed = find(id, c.overrides)
+	c.answers.Store(id, answer{m, listed})
+	return m, listed
+}
+
+func find(id string, overrides map[string]Model) (m Model, listed bool) {
+	if id == "" {
+		return m, false
+	}
+	ref := parseID(id)
+	for _, r := range table() {
+		if r.matches(ref) {
+			r.apply(&m)
+			listed = listed || r.listsModel()
+		}
+	}
+	if o, ok := overrides[ref.name]; ok {
+		m, listed = m.overlay(o), true
+	}
+	m.ID = id
+	if listed {
+		m.ID = ref.name
+	}
+	return m, listed
+}
+
+// IDs returns the ids of the listed models, sorted.
+func (c *Catalog) IDs() []string {
+	var ids []string
+	if c != nil {
+		ids = slices.Collect(maps.Keys(c.overrides))
+	}
+	for _, r := range table() {
+		if r.listsModel() {
+			ids = append(ids, r.pattern)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
