@@ -1,0 +1,60 @@
+package facts
+
+import (
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/text"
+)
+
+// A Fix is a set of edits, in any files, that removes one finding.
+type Fix struct {
+	Title string
+	// Safe means that behaviour is kept and the new code cannot raise.
+	Safe  bool
+	Edits []text.Edit
+}
+
+// A Remedy is the kind of change that a fix makes.
+type Remedy uint8
+
+// The remedies that front ends offer.
+const (
+	Sort      Remedy = iota // put a list in a stable order
+	Steady                  // move varying text out of the cached part, or make it vary less
+	Bound                   // cap a read
+	Load                    // have a harness load what was meant
+	Catalogue               // list a skill in place of its body
+	Standby                 // load a tool on demand
+	Summarize               // summarise history in time
+	Reorder                 // move a middleware that trims tools
+	Mark                    // add, remove or change a cache marker
+	Remove                  // drop a second copy
+)
+
+// An Offer holds the fixes for one fact, should a rule find fault with it. Only
+// the front end knows the syntax, so it writes the edits.
+type Offer struct {
+	Remedy Remedy
+	// At is the span of the fact: a cause, read, loss, layer, marker or segment.
+	At assemble.Span
+	// Fixes returns the sound fixes, best first. It runs only for a finding, and
+	// must not use a workspace view.
+	Fixes func() []Fix
+}
+
+// Offer records the fixes for the fact at a span.
+func (s *Set) Offer(remedy Remedy, at assemble.Span, fixes func() []Fix) {
+	s.Offers = append(s.Offers, Offer{remedy, at, fixes})
+}
+
+// FixesAt returns the first fixes that are offered for the fact at a span.
+func (s *Set) FixesAt(remedy Remedy, at assemble.Span) []Fix {
+	for _, o := range s.Offers {
+		if o.Remedy != remedy || o.At != at {
+			continue
+		}
+		if fixes := o.Fixes(); len(fixes) > 0 {
+			return fixes
+		}
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+// Package rules judges facts. Each rule is one file here and one page in docs/rules.
+package rules
+
+import (
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/facts"
+)
+
+// Severity follows cost, from least to most.
+type Severity uint8
+
+// The severities.
+const (
+	Hint    Severity = iota + 1 // advice
+	Info                        // the cache is lost per day or per machine, or a budget is passed
+	Warning                     // the cache is lost per request or session, or context is lost or unbounded
+	Error                       // the provider will reject the request
+)
+
+func (s Severity) String() string { return [...]string{"off", "hint", "info", "warning", "error"}[s] }
+
+// A Finding is one fault at one place.
+type Finding struct {
+	assemble.Span
+	Rule     string
+	Severity Severity
+	Message  string
+	// Related is the path from the source to the sink.
+	Related []assemble.Step
+	Fixes   []facts.Fix
+}

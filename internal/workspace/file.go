@@ -1,0 +1,149 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/text"
+)
+
+// MaxFileSize is the largest file that is read.
+const MaxFileSize = 16 << 20
+
+// BOM is the byte order mark that some editors put at the start of UTF-8.
+const BOM = "\uFEFF"
+
+// The reasons, other than the file system's own, that a file is not read.
+var (
+	ErrOutside    = errors.New("is outside the project")
+	ErrTooLarge   = fmt.Errorf("is larger than the limit of %d MiB", MaxFileSize>>20)
+	ErrNotText    = errors.New("holds NUL bytes, so it is binary or UTF-16; save it as UTF-8")
+	ErrNotRegular = errors.New("is not a regular file")
+	ErrLinkLoop   = errors.New("is a loop of symbolic links")
+)
+
+// A File is the content of a file at one time.
+type File struct {
+	// Path is the file's own path, after any symbolic links.
+	Path string
+	// Text leaves out a byte order mark, as editors do. Offsets refer to it.
+	Text   string
+	HasBOM bool
+
+	indexOnce sync.Once
+	lines     *text.Lines
+}
+
+// Lines is the file's line index.
+func (f *File) Lines() *text.Lines {
+	f.indexOnce.Do(func() { f.lines = text.NewLines(f.Text) })
+	return f.lines
+}
+
+// Span is a byte range of the file.
+func (f *File) Span(start, end int) assemble.Span {
+	return assemble.Span{Path: f.Path, Start: start, End: end}
+}
+
+// Whole is the span of all of the file.
+func (f *File) Whole() assemble.Span { return f.Span(0, len(f.Text)) }
+
+type fileKey string
+
+type fileResult struct {
+	file  *File
+	err   error
+	stamp stamp
+}
+
+// A stamp changes when a file on disk does.
+type stamp struct {
+	size     int64
+	modified time.Time
+	mode     fs.FileMode
+}
+
+// Read returns a file. A missing one gives [fs.ErrNotExist]. The error does not
+// repeat the name.
+func (v *View) Read(name string) (*File, error) {
+	name, kind, err := v.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if !kind.IsRegular() { // opening a named pipe would hang
+		return nil, ErrNotRegular
+	}
+	r := Memo(v, fileKey(name), func(*View) fileResult { return v.w.load(name) })
+	return r.file, r.err
+}
+
+func (w *Workspace) load(name string) fileResult {
+	content, stamp, err := w.readDisk(name)
+	content, hasBOM := strings.CutPrefix(content, BOM)
+	if buffer, ok := w.buffers[name]; ok {
+		content, err = strings.TrimPrefix(buffer, BOM), nil
+	}
+	var pathErr *fs.PathError
+	switch {
+	case errors.As(err, &pathErr):
+		err = pathErr.Err
+	case len(content) > MaxFileSize:
+		err = ErrTooLarge
+	case strings.IndexByte(content[:min(len(content), 8000)], 0) >= 0: // as git decides
+		err = ErrNotText
+	}
+	if err != nil {
+		return fileResult{err: err, stamp: stamp}
+	}
+	return fileResult{file: &File{Path: name, Text: content, HasBOM: hasBOM}, stamp: stamp}
+}
+
+func (w *Workspace) readDisk(name string) (string, stamp, error) {
+	f, err := w.open(name)
+	if err != nil {
+		return "", w.stamp(name), err
+	}
+	defer f.Close() //nolint:errcheck // nothing was written
+	info, err := f.Stat()
+	if err != nil {
+		return "", stamp{}, err
+	}
+	if info.Size() > MaxFileSize {
+		return "", stampOf(info), ErrTooLarge
+	}
+	data := make([]byte, info.Size())
+	n, err := io.ReadFull(f, data)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // a file may shrink as it is read
+		return "", stampOf(info), err
+	}
+	return unsafe.String(unsafe.SliceData(data), n), stampOf(info), nil
+}
+
+func (w *Workspace) open(name string) (fs.File, error) {
+	if isAbs(name) {
+		return os.Open(w.Abs(name))
+	}
+	return w.options.FS.Open(name)
+}
+
+func (w *Workspace) stamp(name string) stamp {
+	stat := func() (fs.FileInfo, error) { return fs.Stat(w.options.FS, name) }
+	if isAbs(name) {
+		stat = func() (fs.FileInfo, error) { return os.Stat(w.Abs(name)) }
+	}
+	info, err := stat()
+	if err != nil {
+		return stamp{}
+	}
+	return stampOf(info)
+}
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime(), info.Mode()} }
