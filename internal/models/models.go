@@ -21,7 +21,8 @@ const (
 const (
 	O200k    = "o200k_base"
 	Claude3  = "claude-3"   // Claude 3 to 4.6
-	Claude47 = "claude-4.7" // Claude 4.7 and later
+	Claude47 = "claude-4.7" // Opus 4.7
+	Claude48 = "claude-4.8" // Opus 4.8 and later
 )
 
 // A Model is a set of facts. A zero field is unknown: make no claim from it.

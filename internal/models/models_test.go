@@ -34,8 +34,8 @@ func TestLookupUnderstandsSpellings(t *testing.T) {
 
 func TestUnlistedModelsGetNoFigures(t *testing.T) {
 	for _, want := range []Model{
-		{ID: "claude-opus-9", Provider: Anthropic, Tokenizer: Claude47},
-		{ID: "sonnet", Provider: Anthropic, Tokenizer: Claude47},
+		{ID: "claude-opus-9", Provider: Anthropic, Tokenizer: Claude48},
+		{ID: "sonnet", Provider: Anthropic, Tokenizer: Claude48},
 		{ID: "claude-3-7-sonnet-latest", Provider: Anthropic, Tokenizer: Claude3, ExactTokens: true},
 		{ID: "gpt-7", Provider: OpenAI, Tokenizer: O200k},
 		{ID: "gpt-4-turbo", Provider: OpenAI, Tokenizer: O200k},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/ctxls/ctxls/internal/models"
+	"github.com/ctxls/ctxls/internal/tokens/claude"
 	"github.com/ctxls/ctxls/internal/tokens/o200k"
 )
 
@@ -18,15 +19,20 @@ type Counter struct {
 }
 
 type tokenizer struct {
-	count func(string) int
+	countAll func(string) int
+	// freeGap means that a single space between two words costs nothing.
+	// Otherwise it belongs to the second word.
+	freeGap bool
 	// bytesPerToken was measured on an agent's system prompt in Markdown.
 	bytesPerToken float64
+	memo          memo
 }
 
 var tokenizers = map[string]*tokenizer{
-	models.O200k:    {count: o200k.Count, bytesPerToken: 4.54},
-	models.Claude3:  {count: func(s string) int { return int(math.Round(1.09 * float64(o200k.Count(s)))) }, bytesPerToken: 4.18},
-	models.Claude47: {count: func(s string) int { return int(math.Round(1.49 * float64(o200k.Count(s)))) }, bytesPerToken: 3.05},
+	models.O200k:    {countAll: o200k.Count, bytesPerToken: 4.54},
+	models.Claude3:  {countAll: claude.V3.Count, freeGap: true, bytesPerToken: 4.18},
+	models.Claude47: {countAll: claude.V47.Count, freeGap: true, bytesPerToken: 3.05},
+	models.Claude48: {countAll: claude.V48.Count, freeGap: true, bytesPerToken: 3.05},
 }
 
 // For returns m's counter. Where ctxls lacks m's tokenizer, o200k_base stands
@@ -35,7 +41,7 @@ func For(m models.Model) Counter {
 	if tokenizers[m.Tokenizer] == nil {
 		return Counter{}
 	}
-	return Counter{m.Tokenizer, m.ExactTokens && m.Tokenizer == models.O200k}
+	return Counter{m.Tokenizer, m.ExactTokens}
 }
 
 // Name returns the name of the tokenizer that does the counting.
