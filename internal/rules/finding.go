@@ -28,4 +28,7 @@ type Finding struct {
 	// Related is the path from the source to the sink.
 	Related []assemble.Step
 	Fixes   []facts.Fix
+
+	// source tells apart causes that share a path.
+	source assemble.Source
 }

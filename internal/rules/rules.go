@@ -1,0 +1,110 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ctxls/ctxls/assemble"
+	manual "github.com/ctxls/ctxls/docs/rules"
+	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/models"
+	"github.com/ctxls/ctxls/internal/tokens"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// A Rule is one kind of fault.
+type Rule struct {
+	Name    string
+	Summary string
+	check   func(*pass)
+}
+
+// Page is the rule's page of the manual, in Markdown.
+func (r Rule) Page() string {
+	page, _ := manual.Pages.ReadFile(r.Name + ".md") // a test checks that each has one
+	return string(page)
+}
+
+// All returns the rules, the four core ones first.
+func All() []Rule {
+	return []Rule{
+		{"tool-order", "Tools, skills or schema entries reach the prefix in an unstable order", toolOrder},
+		{"dynamic-prompt", "A clock, random or per-request value changes the cached prefix", dynamicPrompt},
+		{"memory-before-cache", "Memory keeps the static prompt from being reused", memoryBeforeCache},
+		{"unbounded-read", "A whole file enters the context with no cap", unboundedRead},
+	}
+}
+
+// Named returns the rule with that name.
+func Named(name string) (Rule, bool) {
+	all := All()
+	if i := slices.IndexFunc(all, func(r Rule) bool { return r.Name == name }); i >= 0 {
+		return all[i], true
+	}
+	return Rule{}, false
+}
+
+// Env is what rules know besides the facts. It is comparable, to be part of a
+// memo key.
+type Env struct {
+	Config *config.Config
+	Models *models.Catalog
+}
+
+// Check runs every rule on one set. Pass the findings of all sets to [Merge].
+func Check(view *workspace.View, set *facts.Set, env Env) []Finding {
+	p := &pass{view: view, set: set, env: env}
+	for _, agent := range set.Agents {
+		p.prefixes = append(p.prefixes, newPrefix(agent, env.model(agent.Model)))
+	}
+	for _, rule := range All() {
+		p.rule = rule.Name
+		rule.check(p)
+	}
+	return p.findings
+}
+
+func (e Env) model(id string) models.Model {
+	m, _ := e.Models.Lookup(cmp.Or(id, e.Config.Model))
+	return m
+}
+
+// A pass is one run of the rules over one set.
+type pass struct {
+	view     *workspace.View
+	set      *facts.Set
+	env      Env
+	prefixes []*prefix
+
+	rule     string
+	findings []Finding
+}
+
+// report records a finding of the running rule, unless no file holds its cause.
+func (p *pass) report(f Finding) {
+	if f.Path != "" {
+		f.Rule = p.rule
+		p.findings = append(p.findings, f)
+	}
+}
+
+// counterFor counts as the first agent that uses the file does.
+func (p *pass) counterFor(path string) tokens.Counter {
+	for _, x := range p.prefixes {
+		if x.Uses(path) {
+			return x.counter
+		}
+	}
+	return tokens.For(p.env.model(""))
+}
+
+// fixes returns the fixes at the first of the spans that has any.
+func (p *pass) fixes(remedy facts.Remedy, spans ...assemble.Span) []facts.Fix {
+	for _, span := range spans {
+		if fixes := p.set.FixesAt(remedy, span); len(fixes) > 0 {
+			return fixes
+		}
+	}
+	return nil
+}
