@@ -2,7 +2,10 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/facts"
 )
 
@@ -17,7 +20,10 @@ const (
 	Error                       // the provider will reject the request
 )
 
-func (s Severity) String() string { return [...]string{"off", "hint", "info", "warning", "error"}[s] }
+func (s Severity) String() string { return config.Levels[s] }
+
+// ParseSeverity returns the severity of that name, and zero for "off" or any other.
+func ParseSeverity(name string) Severity { return Severity(max(slices.Index(config.Levels, name), 0)) }
 
 // A Finding is one fault at one place.
 type Finding struct {
@@ -31,4 +37,13 @@ type Finding struct {
 
 	// source tells apart causes that share a path.
 	source assemble.Source
+}
+
+// Spans are the finding's own span and then those of its path.
+func (f *Finding) Spans() []assemble.Span {
+	spans := append(make([]assemble.Span, 0, 1+len(f.Related)), f.Span)
+	for _, step := range f.Related {
+		spans = append(spans, step.Span)
+	}
+	return spans
 }

@@ -36,6 +36,15 @@ func All() []Rule {
 	}
 }
 
+// Names returns the names of all rules.
+func Names() []string {
+	var names []string
+	for _, rule := range All() {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
 // Named returns the rule with that name.
 func Named(name string) (Rule, bool) {
 	all := All()

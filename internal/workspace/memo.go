@@ -95,6 +95,10 @@ func (c *cell) fresh(revision uint64) bool {
 	return true
 }
 
+// Forget drops the value cached under a key that will not be asked for again. No
+// other cached value may depend on it.
+func (w *Workspace) Forget(key any) { delete(w.entries, key) }
+
 func (w *Workspace) invalidate(key any) {
 	if e := w.entries[key]; e != nil {
 		delete(w.entries, key)

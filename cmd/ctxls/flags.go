@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ctxls/ctxls/internal/spelling"
+)
+
+// A choice is a flag that takes one of a few words.
+type choice struct {
+	name  string
+	value *string
+	words []string
+}
+
+// choiceFlag adds such a flag, with completion. The first word is the default.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	cmd.Flags().Var(choice{name, value, words}, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func (c choice) String() string { return *c.value }
+
+func (c choice) Type() string { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	*c.value = word
+	return spelling.Check("value", word, c.words)
+}

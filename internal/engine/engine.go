@@ -1,0 +1,97 @@
+// Package engine runs the front ends and the rules over a project, and applies
+// its settings. The CLI and the server both call it, so they cannot disagree.
+package engine
+
+import (
+	"fmt"
+
+	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// frontEnds are all the readers. Their order is the order of a result's agents.
+func frontEnds() []facts.FrontEnd {
+	return []facts.FrontEnd{}
+}
+
+// An Engine analyses one project. Tell its workspace of each change, and a pass
+// redoes only the work that depends on it. It is not safe for concurrent use;
+// its results are.
+type Engine struct {
+	*workspace.Workspace
+	frontEnds []facts.FrontEnd
+	// last holds the digests of the latest pass for each request.
+	last   map[request][]*digest
+	passes int
+}
+
+// A Query is the inputs of a pass other than files. The zero Query covers the
+// whole project as it is configured. The fields are those of [facts.Options].
+type Query struct {
+	Model, Dir, Home string
+}
+
+type request struct {
+	Query
+	judge bool
+}
+
+// Open returns the engine of the project at root, an absolute path.
+func Open(root string, options workspace.Options) *Engine {
+	return &Engine{Workspace: workspace.Open(root, options), frontEnds: frontEnds(), last: map[request][]*digest{}}
+}
+
+// Check assembles the agents and runs the rules.
+func (e *Engine) Check(q Query) *Result { return e.run(request{q, true}) }
+
+// Assemble is Check without the rules, so its result has no findings.
+func (e *Engine) Assemble(q Query) *Result { return e.run(request{q, false}) }
+
+func (e *Engine) run(r request) *Result {
+	v := e.View()
+	s := loadSettings(v)
+	options := facts.Options{Config: s.config, Model: r.Model, Dir: r.Dir, Home: r.Home}
+
+	type outcome struct {
+		sets    []*facts.Set
+		failure []facts.Problem
+	}
+	var keys []digestKey
+	var failures []facts.Problem
+	for _, o := range workspace.Map(v, e.frontEnds, func(v *workspace.View, read facts.FrontEnd) (o outcome) {
+		defer contain(&o.failure, "reading the project")
+		return outcome{sets: read(v, options)}
+	}) {
+		failures = append(failures, o.failure...)
+		for _, set := range o.sets {
+			keys = append(keys, digestKey{set, s, r.Model, r.judge})
+		}
+	}
+	digests := workspace.Map(v, keys, digestOf)
+	e.release(r, digests)
+	return merge(s, digests, failures)
+}
+
+// release forgets the digests of sets that are gone. They are keyed by pointer,
+// so nothing else would ever replace them.
+func (e *Engine) release(r request, current []*digest) {
+	e.passes++
+	for _, d := range current {
+		d.lastPass = e.passes
+	}
+	for _, d := range e.last[r] {
+		if d.lastPass != e.passes {
+			e.Forget(d.key)
+		}
+	}
+	e.last[r] = current
+}
+
+// contain turns a panic into a problem with no path. It must be deferred.
+func contain(problems *[]facts.Problem, doing string) {
+	if r := recover(); r != nil {
+		*problems = append(*problems, facts.Problem{
+			Message: fmt.Sprintf("a bug in ctxls stopped it %s, so results are missing: %v", doing, r),
+		})
+	}
+}
