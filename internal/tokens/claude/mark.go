@@ -17,7 +17,7 @@ func (f Family) mark(s string) []byte {
 		out = appendFrameGap(out, s)
 	}
 	var (
-		closed     bool // the last run could take an end marker
+		closed     bool // the last run ends in a sign
 		apostrophe bool // the last run is an apostrophe that can start a contraction
 	)
 	for i := 0; i < len(s); {
@@ -32,6 +32,8 @@ func (f Family) mark(s string) []byte {
 				out = f.appendWord(dropGap(out), run)
 			}
 			out = append(out, trie.WordEnd)
+			last, _ := utf8.DecodeLastRuneInString(run)
+			closes = last >= utf8.RuneSelf && unicode.IsSymbol(last) // a circled letter is a sign too
 		case space:
 			out = append(out, run...)
 		default:
