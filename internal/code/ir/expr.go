@@ -9,6 +9,9 @@ type Range struct{ Start, End int }
 // Pos is the node's range.
 func (r Range) Pos() Range { return r }
 
+// Holds reports whether inner lies within r.
+func (r Range) Holds(inner Range) bool { return r.Start <= inner.Start && inner.End <= r.End }
+
 // A Node is an expression or a statement.
 type Node interface{ Pos() Range }
 
@@ -40,6 +43,8 @@ type (
 	Name struct {
 		Range
 		ID string
+		// Def is the definition that reaches this use. Package flow sets it.
+		Def Node
 	}
 
 	// Attr is X.Name, also with optional chaining.
