@@ -3,8 +3,10 @@ package tokens
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -40,12 +42,17 @@ func samples(t testing.TB) []sample {
 	return all
 }
 
-func TestOracle(t *testing.T) {
+func byGroup(all []sample) map[string][]sample {
 	groups := map[string][]sample{}
-	for _, s := range samples(t) {
+	for _, s := range all {
 		groups[s.Group] = append(groups[s.Group], s)
 	}
-	for name := range tokenizers {
+	return groups
+}
+
+func TestOracle(t *testing.T) {
+	groups := byGroup(samples(t))
+	for _, name := range slices.Sorted(maps.Keys(tokenizers)) {
 		counter := For(models.Model{Tokenizer: name})
 		for group, all := range groups {
 			same, size := 0, 0
@@ -172,18 +179,20 @@ func FuzzGap(f *testing.F) {
 
 // BenchmarkCount counts the samples afresh, with no memo.
 func BenchmarkCount(b *testing.B) {
-	all := samples(b)
-	for name, tok := range tokenizers {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				size := 0
-				for _, s := range all {
-					size += len(s.Text)
-					tok.countAll(s.Text)
+	groups := byGroup(samples(b))
+	for _, name := range slices.Sorted(maps.Keys(tokenizers)) {
+		for _, group := range slices.Sorted(maps.Keys(groups)) {
+			b.Run(name+"/"+group, func(b *testing.B) {
+				for b.Loop() {
+					size := 0
+					for _, s := range groups[group] {
+						size += len(s.Text)
+						tokenizers[name].countAll(s.Text)
+					}
+					b.SetBytes(int64(size))
 				}
-				b.SetBytes(int64(size))
-			}
-		})
+			})
+		}
 	}
 }
 

@@ -10,9 +10,34 @@ import (
 
 // normalize applies the rewrites that come before tokenizing.
 func (f Family) normalize(text string) string {
+	var out strings.Builder
+	done := 0
+	for i := 0; i < len(text); i++ {
+		if isPlain(text[i]) {
+			continue
+		}
+		start := max(i-1, 0) // an accent may join the character before it
+		for i < len(text) && !isPlain(text[i]) {
+			i++
+		}
+		if rewritten := f.rewrite(text[start:i]); rewritten != text[start:i] {
+			out.WriteString(text[done:start])
+			out.WriteString(rewritten)
+			done = i
+		}
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+func isPlain(c byte) bool { return c-' ' <= '~'-' ' || c == '\n' || c == '\t' }
+
+func (f Family) rewrite(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
-		case ' ' <= r && r <= '~', r == '\n', r == '\t', r == '\u3000':
+		case r < utf8.RuneSelf && isPlain(byte(r)):
 			return r
 		case r == 0, r < 0x3000 && unicode.In(r, unicode.Z):
 			return ' '

@@ -32,8 +32,10 @@ func (f Family) mark(s string) []byte {
 				out = f.appendWord(dropGap(out), run)
 			}
 			out = append(out, trie.WordEnd)
-			last, _ := utf8.DecodeLastRuneInString(run)
-			closes = last >= utf8.RuneSelf && unicode.IsSymbol(last) // a circled letter is a sign too
+			if s[end-1] >= utf8.RuneSelf {
+				last, _ := utf8.DecodeLastRuneInString(run)
+				closes = unicode.IsSymbol(last) // a circled letter is a sign too
+			}
 		case space:
 			out = append(out, run...)
 		default:
@@ -79,19 +81,18 @@ func runAt(s string, i int) (k kind, end int) {
 	if k == selector {
 		k = isolated
 	}
-	for end = i + size; end < len(s); end += size {
-		if c := s[end]; c < utf8.RuneSelf {
-			if size = 1; asciiKind[c] != k {
-				break
+	for end = i + size; ; end += size {
+		for end < len(s) && s[end] < utf8.RuneSelf {
+			if asciiKind[s[end]] != k {
+				return k, end
 			}
-			continue
+			end++
 		}
 		var next kind
-		if next, size = kindAt(s, end); next != k && (next != selector || k < symbol) {
-			break
+		if next, size = kindAt(s, end); next == none || next != k && (next != selector || k < symbol) {
+			return k, end
 		}
 	}
-	return k, end
 }
 
 // edges reports on which sides a run that is not a word can take a marker.
@@ -147,6 +148,9 @@ func (f Family) appendWord(out []byte, word string) []byte {
 }
 
 func (f Family) caseMarker(word string) byte {
+	if 'a' <= word[0] && word[0] <= 'z' {
+		return 0
+	}
 	letters, capitals := 0, 0
 	for _, r := range word {
 		letters++

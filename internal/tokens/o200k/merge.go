@@ -2,12 +2,32 @@ package o200k
 
 import (
 	"container/heap"
+	"hash/maphash"
+	"sync/atomic"
 
 	"github.com/ctxls/ctxls/internal/tokens/o200k/ranks"
 )
 
 // shortPiece is the longest piece for which scanning beats a heap.
 const shortPiece = 128
+
+// merged holds recent results of mergeShort: 56 bits of hash, then the count.
+// A text tends to repeat its rare words.
+var (
+	merged [1 << 14]atomic.Uint64
+	seed   = maphash.MakeSeed()
+)
+
+func mergeRemembered(table ranks.Table, piece string) int {
+	hash := maphash.String(seed, piece)
+	slot := &merged[hash%uint64(len(merged))]
+	if entry := slot.Load(); entry>>8 == hash>>8 {
+		return int(uint8(entry))
+	}
+	n := mergeShort(table, piece)
+	slot.Store(hash&^0xff | uint64(n))
+	return n
+}
 
 // mergeShort starts from single bytes, joins the adjacent pair of lowest rank
 // (the leftmost of equals) until no pair is a token, and counts what is left.
@@ -27,9 +47,10 @@ func mergeShort(table ranks.Table, piece string) int {
 	for i := range uint8(n) {
 		next[i], prev[i+1] = i+1, i
 	}
-	for i := range uint8(n) {
-		pairRank[i] = rankAt(i)
+	for i := range n - 1 {
+		pairRank[i] = table.PairRank(piece[i], piece[i+1])
 	}
+	pairRank[n-1] = ranks.None
 	for parts := n; ; parts-- {
 		best := uint64(ranks.None) << 8
 		for i, r := range pairRank[:n] {

@@ -25,7 +25,7 @@ func Count(text string) int {
 		case end == 1 || table.Rank(piece) != ranks.None:
 			n++
 		case end <= shortPiece:
-			n += mergeShort(table, piece)
+			n += mergeRemembered(table, piece)
 		default:
 			n += mergeLong(table, piece)
 		}

@@ -1,12 +1,14 @@
 // Package ranks packs a byte-pair vocabulary into a hash table that is read in
 // place, so that embedding it costs nothing at start-up.
 //
-// A table is 2^19 little-endian slots, then the tokens in rank order, each
-// behind a length byte. A slot holds 11 bits of a token's hash and the token's
-// offset. Offsets grow with rank, so they stand in for it.
+// A table is 2^19 little-endian slots, then the rank of every pair of bytes,
+// then the tokens in rank order, each behind a length byte. A slot holds 11 bits
+// of a token's hash and the token's offset. Offsets grow with rank, so they
+// stand in for it.
 package ranks
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -14,10 +16,11 @@ import (
 )
 
 const (
-	slotBits   = 19
-	slotMask   = 1<<slotBits - 1
-	slotsSize  = 4 << slotBits
-	offsetMask = 1<<21 - 1
+	slotBits    = 19
+	slotMask    = 1<<slotBits - 1
+	pairsStart  = 4 << slotBits
+	tokensStart = pairsStart + 4<<16
+	offsetMask  = 1<<21 - 1
 )
 
 // None is the rank of a string that is not a token. It is above all others.
@@ -28,14 +31,17 @@ type Table string
 
 // Pack builds a table from tokens in rank order.
 func Pack(tokens []string) (Table, error) {
-	out := make([]byte, slotsSize)
+	out := append(make([]byte, pairsStart), bytes.Repeat([]byte{0xff}, tokensStart-pairsStart)...)
 	for _, token := range tokens {
 		out = append(out, byte(len(token)))
-		offset := len(out) - slotsSize
+		offset := len(out) - tokensStart
 		if len(token) > math.MaxUint8 || offset > offsetMask {
 			return "", errors.New("the vocabulary does not fit the table")
 		}
 		out = append(out, token...)
+		if len(token) == 2 {
+			binary.LittleEndian.PutUint32(out[pairIndex(token[0], token[1]):], uint32(offset))
+		}
 		slot, tag := hash(token)
 		for binary.LittleEndian.Uint32(out[4*slot:]) != 0 {
 			slot = (slot + 1) & slotMask
@@ -53,13 +59,18 @@ func (t Table) Rank(s string) uint32 {
 			return None
 		}
 		if entry&^offsetMask == tag {
-			at := slotsSize + int(entry&offsetMask)
+			at := tokensStart + int(entry&offsetMask)
 			if int(t[at-1]) == len(s) && string(t[at:at+len(s)]) == s {
 				return entry & offsetMask
 			}
 		}
 	}
 }
+
+// PairRank is a quicker Rank for the two bytes a and b.
+func (t Table) PairRank(a, b byte) uint32 { return load32(string(t[pairIndex(a, b):])) }
+
+func pairIndex(a, b byte) int { return pairsStart + 4*(int(a)<<8|int(b)) }
 
 // hash takes a string that is not empty.
 func hash(s string) (slot, tag uint32) {
