@@ -188,7 +188,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
-			if key := f.Tag.Get("toml"); key != "-" {
+			if key, _, _ := strings.Cut(f.Tag.Get("toml"), ","); key != "-" {
 				fields[key] = f.Type
 			}
 		}

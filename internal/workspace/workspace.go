@@ -116,6 +116,12 @@ func (w *Workspace) SetBuffer(name, text string) {
 	}
 }
 
+// Buffer returns the editor's text for a file, if it has one.
+func (w *Workspace) Buffer(name string) (string, bool) {
+	text, ok := w.buffers[w.real(name)]
+	return text, ok
+}
+
 // DropBuffer goes back to the file on disk.
 func (w *Workspace) DropBuffer(name string) {
 	name = w.real(name)
