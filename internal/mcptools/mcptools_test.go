@@ -39,6 +39,8 @@ func TestMain(m *testing.M) {
 	case "sdk":
 		fmt.Println("a banner\n{\"level\":\"info\"}")
 		_ = sdkServer(key).Run(context.Background(), &mcp.StdioTransport{})
+	case "newest":
+		_ = sdkServer(key, "2026-07-28").Run(context.Background(), &mcp.StdioTransport{})
 	case "crash":
 		os.Exit(3)
 	case "hang":
@@ -53,8 +55,8 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func sdkServer(echo string) *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{PageSize: 2, Instructions: "Signed in as " + echo})
+func sdkServer(echo string, versions ...string) *mcp.Server {
+	s := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{PageSize: 2, SupportedProtocolVersions: versions, Instructions: "Signed in as " + echo})
 	for _, name := range []string{"a", "b", "c", "d", "e"} {
 		s.AddTool(&mcp.Tool{Name: name, Description: "Uses " + echo, InputSchema: json.RawMessage(schema)}, nil)
 	}
@@ -117,7 +119,7 @@ func TestTransports(t *testing.T) {
 	declaredSSE := serveHTTP(t, mcp.NewSSEHandler(echo, nil))
 	declaredSSE.SSE = true
 	servers := []Server{
-		stdio(t, "sdk"), serveHTTP(t, mcp.NewStreamableHTTPHandler(echo, nil)),
+		stdio(t, "sdk"), stdio(t, "newest"), serveHTTP(t, mcp.NewStreamableHTTPHandler(echo, nil)),
 		declaredSSE, serveHTTP(t, mcp.NewSSEHandler(echo, nil)),
 	}
 	want := snapshot.Server{Instructions: "Signed in as ${MINE}"}
@@ -204,7 +206,7 @@ func TestTimeoutEndsChildren(t *testing.T) {
 }
 
 func TestRedaction(t *testing.T) {
-	c := Client{Root: "/home/me/app", Environ: []string{"HOME=/home/me", "SHELL=/bin/sh", "GH_TOKEN=abcd", "DSN=an-inherited-value"}}
+	c := Client{Root: "/home/me/app", Environ: []string{"HOME=/home/me", "SHELL=/bin/sh", "GH_TOKEN=abcd", "MAX_TOKENS=100000", "TOKEN_LIMIT=4096", "DSN=an-inherited-value"}}
 	r := c.redactor(c.fill(Server{
 		Args:    []string{"--api-key", "k-123", "postgres://me:hunter2@db/x"},
 		Env:     map[string]string{"PASSWORD": "swordfish", "TOOLSETS": "issues", "TENANT": "Acme Inc", "PIN": "12345678"},
@@ -212,6 +214,7 @@ func TestRedaction(t *testing.T) {
 	}))
 	for text, want := range map[string]string{
 		"list_issues with /bin/sh":                             "list_issues with /bin/sh",
+		"up to 100000 or 4096":                                 "up to 100000 or 4096",
 		"/home/me/app/src /home/me/x":                          "${workspaceFolder}/src ${HOME}/x",
 		"abcd an-inherited-value k-123 hunter2":                "${GH_TOKEN} ${DSN} ${secret} ${secret}",
 		"swordfish Acme Inc Acme+Inc tok-9":                    "${PASSWORD} ${TENANT} ${TENANT} ${Authorization}",

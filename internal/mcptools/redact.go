@@ -23,7 +23,7 @@ import (
 type redactor struct{ replacer *strings.Replacer }
 
 const (
-	secretWords = `(?:key|token|secret|passw|_pass\b|credential|authorization|cookie)`
+	secretWords = `(?:key|token|secret|passw(?:or)?d|_pass|credentials?|authorization|cookie)(?:[\d_-][\w-]*)?`
 	// minSecret is the length below which a value would match all over any text.
 	minSecret = 4
 	// minInherited is the length from which an inherited value is taken as
@@ -32,14 +32,16 @@ const (
 )
 
 var (
-	secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretWords) })
-	// setting matches a value such as "true", "issues" or "8080". Hiding it would
+	secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + secretWords + `$`) })
+	// flagOrNumber matches what a name such as TOKEN_LIMIT or USE_KEY holds.
+	flagOrNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:true|false|[0-9.]{0,5})$`) })
+	// setting matches a value such as "debug", "issues" or "8080". Hiding it would
 	// corrupt the tool names and schemas that have the same word.
 	setting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z_]{0,15}|[A-Z]{0,8}|[0-9.]{0,5})$`) })
 	// inlineSecret matches "--api-key X", "token=X", "Authorization: Bearer X"
 	// and a URL's password.
 	inlineSecret = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:(?:\s--?[\w-]*` + secretWords + `[\w-]*\s+|` + secretWords + `[\w-]*"?[=:]\s*"?)` +
+		return regexp.MustCompile(`(?i)(?:(?:\s--?[\w-]*` + secretWords + `\s+|` + secretWords + `"?[=:]\s*"?)` +
 			`(?:bearer |basic )?(\w[\w.~+/=-]*)|://[^/:@\s]*:([^/@\s]+)@)`)
 	})
 )
@@ -56,7 +58,7 @@ func (c Client) redactor(l launch) redactor {
 	}
 	addAll := func(values map[string]string, isPrivate func(name, value string) bool) {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if value := values[name]; secretName().MatchString(name) && value != "true" && value != "false" || isPrivate(name, value) {
+			if value := values[name]; secretName().MatchString(name) && !flagOrNumber().MatchString(value) || isPrivate(name, value) {
 				add(name, value)
 			}
 		}
