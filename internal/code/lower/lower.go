@@ -30,6 +30,14 @@ func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 // file in another language comes back empty. It is safe for concurrent use, and
 // faster when a path comes again after a small edit.
 func File(path, text string) *ir.File {
+	file := lowerWhole(path, text)
+	if file.Errors != nil {
+		recoverRest(file, path, text)
+	}
+	return file
+}
+
+func lowerWhole(path, text string) *ir.File {
 	file := &ir.File{Language: Language(path)}
 	switch file.Language {
 	case ir.Python:

@@ -180,7 +180,10 @@ func (p *python) imports(out []ir.Stmt, n syntax.Node) []ir.Stmt {
 	return out
 }
 
-func dotted(n syntax.Node) string { return strings.ReplaceAll(n.Text(), " ", "") }
+// dotted is a module's name without the spaces and line breaks that it may hold.
+func dotted(n syntax.Node) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(n.Text(), `\`, "")), "")
+}
 
 func (p *python) typeAlias(n syntax.Node) ir.Stmt {
 	left := n.Field("left")
