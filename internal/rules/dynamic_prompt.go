@@ -8,7 +8,9 @@ import (
 )
 
 func dynamicPrompt(p *pass) {
+	unfilledClocks(p)
 	for _, x := range p.prefixes {
+		generatedStamps(p, x)
 		for at := range x.sites() {
 			if at.Source.IsOrder() || at.Source == assemble.Memory || !x.spoils(at) {
 				continue

@@ -68,9 +68,7 @@ func memoryAheadInStack(p *pass, x *prefix) bool {
 	}
 	f := x.spoiled(at, fault, "put it after the caching middleware", fixes)
 	f.Span = cmp.Or(layer.Span, at.Span)
-	if span := x.Stack[caching].Span; span.Path != "" {
-		f.Related = append(slices.Clip(f.Related), assemble.Step{Span: span, Note: "the markers are placed here"})
-	}
+	f.Related = slices.Concat(f.Related, stepAt(x.Stack[caching].Span, "the markers are placed here"))
 	p.report(f)
 	return true
 }

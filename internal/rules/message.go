@@ -139,3 +139,11 @@ func (x *prefix) price(lost int, unit string) string {
 	}
 	return fmt.Sprintf(" (~%s per 1,000 %s)", uncached-cached, unit)
 }
+
+// stepAt is a path of one step, or of none if no file holds the place.
+func stepAt(span assemble.Span, note string) []assemble.Step {
+	if span.Path == "" {
+		return nil
+	}
+	return []assemble.Step{{Span: span, Note: note}}
+}

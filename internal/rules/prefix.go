@@ -27,10 +27,13 @@ type prefix struct {
 	*assemble.Agent
 	model   models.Model
 	counter tokens.Counter
+	// remembers means that some of it is memory that changes.
+	remembers bool
 }
 
 func newPrefix(agent *assemble.Agent, model models.Model) *prefix {
-	return &prefix{agent, model, tokens.For(model)}
+	remembers := slices.ContainsFunc(agent.Segments, func(s assemble.Segment) bool { return slices.ContainsFunc(s.Parts, isMemory) })
+	return &prefix{agent, model, tokens.For(model), remembers}
 }
 
 // A site is the first place at which a cause enters a segment.
@@ -108,7 +111,8 @@ func (x *prefix) static(from, to assemble.Position) iter.Seq2[*assemble.Segment,
 			}
 			for j := range s.Parts {
 				at, part := assemble.Position{Segment: i, Part: j}, &s.Parts[j]
-				if at.Before(from) || !at.Before(to) || part.Form == assemble.Hole || isMemory(*part) {
+				wrapper := x.remembers && s.Kind == assemble.KindMemory && part.Origin.Path == ""
+				if at.Before(from) || !at.Before(to) || part.Form == assemble.Hole || wrapper || isMemory(*part) {
 					continue
 				}
 				if !yield(s, part) {

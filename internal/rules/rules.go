@@ -33,6 +33,16 @@ func All() []Rule {
 		{"dynamic-prompt", "A clock, random or per-request value changes the cached prefix", dynamicPrompt},
 		{"memory-before-cache", "Memory keeps the static prompt from being reused", memoryBeforeCache},
 		{"unbounded-read", "A whole file enters the context with no cap", unboundedRead},
+		{"inlined-skill", "Skill bodies are in the prefix, where a list of them would do", inlinedSkill},
+		{"tool-bloat", "Always-loaded tool schemas pass their token budget", toolBloat},
+		{"unbounded-history", "History is summarised too late, or dropped with nothing kept", unboundedHistory},
+		{"middleware-order", "Tools are trimmed after the cache markers are placed", middlewareOrder},
+		{"missing-breakpoint", "A large static prefix is never cached", missingBreakpoint},
+		{"invalid-breakpoints", "The provider rejects the number or the order of the cache markers", invalidBreakpoints},
+		{"below-cache-minimum", "A marked prefix is too short for the model to cache", belowCacheMinimum},
+		{"prefix-budget", "Always-loaded project context passes its token budget", prefixBudget},
+		{"lost-context", "A harness does not load a file the way its author meant", lostContext},
+		{"duplicate-context", "The same text is loaded twice into one prefix", duplicateContext},
 	}
 }
 

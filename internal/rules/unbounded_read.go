@@ -8,6 +8,7 @@ import (
 )
 
 func unboundedRead(p *pass) {
+	wholeFileOrders(p)
 	for i := range p.set.Reads {
 		read := &p.set.Reads[i]
 		if severity, fault, advice := judgeRead(p, read); severity != 0 {

@@ -1,0 +1,88 @@
+package prose
+
+import (
+	"bytes"
+	"strings"
+)
+
+// nearBytes is how far from "file" the other words of an order can be.
+const nearBytes = 56
+
+// mayOrder is the cheap test on the lower-case text around "file".
+func mayOrder(near []byte) bool {
+	holds := func(words ...string) bool {
+		for _, word := range words {
+			if bytes.Contains(near, []byte(word)) {
+				return true
+			}
+		}
+		return false
+	}
+	return holds("read", "view ", "load ", "open ") && holds("entire", "whole", "full", "complete", "to end", "to-end", "bottom", "finish", "partial", "offset")
+}
+
+const (
+	verbs  = `\b(?:re-?read|read(?:ing)?|view|load|open)(?:\s+(?:in|through|and\s+understand))?`
+	gap    = `[\s*_]+`
+	extent = `(?:entire|whole|full|complete)`
+	// Any other word ahead of "file", as in "the plan file", picks out one document.
+	kinds       = `(?:(?:source|code|relevant|related|affected|target|existing)` + gap + `)*`
+	determiners = `(?:(?:all(?:\s+of)?\s+the|the|an?|each|every|any|all)` + gap + `)?`
+	files       = `files?\b`
+)
+
+var (
+	readsWhole = pattern(verbs + gap + `(?:` +
+		determiners + extent + gap + `(?:(?:contents?|text)\s+of\s+` + determiners + `)?` + kinds + files + `(?:\s+contents?\b)?|` +
+		determiners + kinds + files + `(?:\s+(?:that\s+)?you\s+\w+(?:\s+to\s+\w+)?)?` + gap +
+		`(?:in\s+full|in\s+(?:its|their)\s+entirety|completely|fully|entirely|whole|(?:from\s+)?(?:end.to.end|top.to.bottom|start.to.(?:finish|end)|beginning.to.end))\b)`)
+	forbidsRanges = pattern(`\b(?:never|do\s+not|don['’]t)` + gap + `(?:read\s+(?:partial\s+files|(?:a\s+)?files?\s+partially)|` +
+		"(?:use|pass|set)\\s+(?:the\\s+|an?\\s+)?`?(?:offset|limit)`?(?:\\s*(?:/|or|and)\\s*`?(?:offset|limit)`?)(?:\\s+parameters)?\\s+when\\s+reading\\s+(?:a\\s+)?files?)")
+
+	// commands matches the words ahead of a verb that make it an order.
+	commands = pattern(`(?:^|[,:;—–(]|\s-\s|\b(?:and|then|always|must|should|please|first|prefer|instead)|` +
+		`\b(?:need|have|sure|remember|recommended|required|best|better|prefer)\s+to|\b(?:ensure|sure)\s+(?:that\s+)?you)[^\pL]*$`)
+	negates = pattern(`\b(?:not|never|no|avoid\w*|without|rather\s+than|instead\s+of|stop|cannot|rarely|bad|wrong)\b|n['’]t\b|❌|🚫|✗`)
+	limits  = pattern(`\b(?:only|if|unless|small(?:er)?|short(?:er)?|tiny|under|fewer|less\s+than|up\s+to|last\s+resort|otherwise|may|can|` +
+		`(?:as|when|where)\s+(?:\w+\s+)?(?:needed|necessary|required))\b|[<≤]\s*\d`)
+	isGeneral = pattern(`\b(?:files|each|every|any|an?\s+(?:\w+\s+)?file|always|source|recommended|` +
+		`(?:before|prior\s+to)\s+(?:you\s+)?(?:\w+\s+){0,2}(?:edit|modif|chang|patch|touch)\w*)\b`)
+	// endsObject matches what may follow "file" if that is the end of the noun.
+	endsObject = pattern(`^[*_]*(?:\s*$|\s*[^\s\w'’/-]|\s+-|\s+(?:before|prior|first|when|whenever|to|and|so|for|with|using|by|in|into|at|on|rather|instead|not|you|that|every|each|as|even|regardless)\b)`)
+	keepsSense = pattern(`^(?:\s*$|\s+(?:before|prior\s+to)\s[^,;—(]*$)`)
+)
+
+func englishOrder(s string, sentence Range) (Order, bool) {
+	words := s[sentence.Start:sentence.End]
+	if at := forbidsRanges().FindStringIndex(words); at != nil && !namesFileBefore(s, sentence) {
+		return Order{Range: Range{sentence.Start + at[0], sentence.Start + at[1]}}, true
+	}
+	at := readsWhole().FindStringIndex(words)
+	if at == nil {
+		return Order{}, false
+	}
+	before, phrase, after := words[:at[0]], words[at[0]:at[1]], words[at[1]:]
+	gerund := strings.HasPrefix(strings.ToLower(phrase), "reading")
+	if !commands().MatchString(before) || gerund && !strings.Contains(strings.ToLower(before), "prefer") || !endsObject().MatchString(after) ||
+		negates().MatchString(before) || limits().MatchString(strings.ReplaceAll(words, "even if", "")) ||
+		!isGeneral().MatchString(words) || namesFileBefore(s, sentence) {
+		return Order{}, false
+	}
+	order := Order{Range: Range{sentence.Start + at[0], sentence.Start + at[1]}}
+	if gerund {
+		return order, true
+	}
+	// What follows, such as "rather than parts of it", would contradict the new words.
+	order.Rewrite = order.Range
+	if !keepsSense().MatchString(after) {
+		order.Rewrite.End = sentence.End
+	}
+	order.Bounded = "search the file first and read only the lines you need (about 200 at a time)"
+	if strings.Contains(strings.ToLower(phrase), "files") {
+		order.Bounded = strings.Replace(order.Bounded, "the file", "files", 1)
+	}
+	if phrase[0] < 'a' {
+		order.Bounded = "S" + order.Bounded[1:]
+	}
+	return order, true
+}

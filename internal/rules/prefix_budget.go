@@ -1,0 +1,48 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/facts"
+)
+
+func prefixBudget(p *pass) {
+	budget := p.env.Config.Budgets.Prefix
+	reported := oversizedImports(p)
+	for _, x := range p.prefixes {
+		weights, total := x.overBudget(budget, func(s *assemble.Segment, part *assemble.Part) string {
+			if s.Kind == assemble.KindTools || reported[part.Origin.Path] {
+				return ""
+			}
+			return part.Origin.Path
+		})
+		if weights == nil {
+			continue
+		}
+		names, steps := heaviest(weights)
+		at := weights[0].first.Origin.Span
+		if weights[0].segment.Kind == assemble.KindMemory {
+			at.Start = 0 // harnesses trim one file in different ways, and should agree
+		}
+		p.report(Finding{
+			Span:     p.firstLine(at),
+			Severity: Info,
+			Message: sentences(fmt.Sprintf("project context takes %s of every request, over the budget of %s", about(total), number(budget)),
+				"move what few tasks need into files that load on demand, starting with "+names),
+			Related: steps,
+		})
+	}
+}
+
+// oversizedImports are the files that unbounded-read reports on their own.
+func oversizedImports(p *pass) map[string]bool {
+	paths := map[string]bool{}
+	for i := range p.set.Reads {
+		if read := &p.set.Reads[i]; read.Kind == facts.ImportRead && read.File != nil {
+			severity, _, _ := judgeKnownFile(p, read)
+			paths[read.File.Path] = severity != 0
+		}
+	}
+	return paths
+}
