@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/models"
 )
@@ -71,16 +71,11 @@ func risingTTL(p *pass, x *prefix, markers []*assemble.Breakpoint) {
 		p.report(Finding{
 			Span:     cmp.Or(late.Span, early.Span, p.firstLine(x.Span)),
 			Severity: Error,
-			Message: sentences(fmt.Sprintf("a %s cache marker follows a %s one, and %s rejects that order", spellTTL(long), spellTTL(short), x.model.ID),
+			Message: sentences(fmt.Sprintf("a %s cache marker follows a %s one, and %s rejects that order", display.Duration(long), display.Duration(short), x.model.ID),
 				"give them the same lifetime, or put the longer one first"),
-			Related: stepAt(early.Span, "the "+spellTTL(short)+" marker"),
+			Related: stepAt(early.Span, "the "+display.Duration(short)+" marker"),
 			Fixes:   p.fixes(facts.Mark, late.Span, early.Span),
 		})
 		return
 	}
-}
-
-// spellTTL writes a lifetime as the API does: "5m", "1h".
-func spellTTL(ttl time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(ttl.String())
 }
