@@ -27,7 +27,8 @@ func duplicateContext(p *pass) {
 			always := s.Presence == assemble.Always && part.Presence == assemble.Always
 			// Tools and catalogue entries share boilerplate that each of them needs.
 			if always && s.Kind != assemble.KindTools && part.Item == "" && part.Origin.Path != "" && len(part.Text) >= sizeableBytes {
-				segments, parts = append(segments, s), append(parts, part)
+				own := *part // two segments may share their parts
+				segments, parts = append(segments, s), append(parts, &own)
 			}
 		}
 		if len(parts) < 2 {
