@@ -87,23 +87,33 @@ func (v *View) Read(name string) (*File, error) {
 
 func (w *Workspace) load(name string) fileResult {
 	content, stamp, err := w.readDisk(name)
-	content, hasBOM := strings.CutPrefix(content, BOM)
 	if buffer, ok := w.buffers[name]; ok {
-		content, err = strings.TrimPrefix(buffer, BOM), nil
+		buffer = strings.TrimPrefix(buffer, BOM)
+		if strings.HasPrefix(content, BOM) {
+			buffer = BOM + buffer
+		}
+		content, err = buffer, nil
 	}
-	var pathErr *fs.PathError
-	switch {
-	case errors.As(err, &pathErr):
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
-	case len(content) > MaxFileSize:
-		err = ErrTooLarge
-	case strings.IndexByte(content[:min(len(content), 8000)], 0) >= 0: // as git decides
-		err = ErrNotText
 	}
 	if err != nil {
 		return fileResult{err: err, stamp: stamp}
 	}
-	return fileResult{file: &File{Path: name, Text: content, HasBOM: hasBOM}, stamp: stamp}
+	file, err := NewFile(name, content)
+	return fileResult{file, err, stamp}
+}
+
+// NewFile makes a file of its bytes, unless they are too many or are not text.
+func NewFile(name, content string) (*File, error) {
+	content, hasBOM := strings.CutPrefix(content, BOM)
+	switch {
+	case len(content) > MaxFileSize:
+		return nil, ErrTooLarge
+	case strings.IndexByte(content[:min(len(content), 8000)], 0) >= 0: // as git decides
+		return nil, ErrNotText
+	}
+	return &File{Path: name, Text: content, HasBOM: hasBOM}, nil
 }
 
 func (w *Workspace) readDisk(name string) (string, stamp, error) {
