@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ctxls/ctxls/internal/models"
 	"github.com/ctxls/ctxls/internal/spelling"
 )
 
@@ -29,4 +32,19 @@ func (c choice) Type() string { return strings.Join(c.words, "|") }
 func (c choice) Set(word string) error {
 	*c.value = word
 	return spelling.Check("value", word, c.words)
+}
+
+func modelFlag(cmd *cobra.Command, value *string, usage string) {
+	cmd.Flags().StringVar(value, "model", "", usage)
+	_ = cmd.RegisterFlagCompletionFunc("model", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return models.New(nil).IDs(), cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+// readInput reads a file that the user named, or standard input for "-".
+func readInput(cmd *cobra.Command, name string) ([]byte, error) {
+	if name == "-" {
+		return io.ReadAll(cmd.InOrStdin())
+	}
+	return os.ReadFile(name)
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ctxls/ctxls/internal/display"
 )
 
 // The exit codes.
@@ -36,7 +38,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return int(code)
 	}
 	if err != nil {
-		_, _ = fmt.Fprintln(stderr, "ctxls:", err)
+		_, _ = fmt.Fprintln(stderr, "ctxls:", display.Lines(err.Error()))
 		return exitFailure
 	}
 	return exitClean
@@ -54,6 +56,11 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
+	addColorFlag(root)
 	root.AddCommand(newCheckCommand())
+	root.AddCommand(newPrefixCommand())
+	root.AddCommand(newTokensCommand())
+	root.AddCommand(newExplainCommand())
+	root.AddCommand(newDiffCommand())
 	return root
 }

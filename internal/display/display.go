@@ -43,7 +43,7 @@ func Code(s string) string {
 // Count writes a number with its noun: "1 turn", "3,140 turns", "2 misses".
 func Count(n int, noun string) string {
 	if n != 1 {
-		if strings.HasSuffix(noun, "s") {
+		if strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") {
 			noun += "e"
 		}
 		noun += "s"

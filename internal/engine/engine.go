@@ -48,6 +48,9 @@ func (e *Engine) Check(q Query) *Result { return e.run(request{q, true}) }
 // Assemble is Check without the rules, so its result has no findings.
 func (e *Engine) Assemble(q Query) *Result { return e.run(request{q, false}) }
 
+// Settings is a result with only the config, the models and the config's problems.
+func (e *Engine) Settings() *Result { return merge(loadSettings(e.View()), nil, nil) }
+
 func (e *Engine) run(r request) *Result {
 	v := e.View()
 	s := loadSettings(v)

@@ -8,17 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
-
-// A Scope is the files and folders that the user named, as workspace paths.
-type Scope []string
-
-// Holds reports whether the span is within the scope.
-func (s Scope) Holds(span assemble.Span) bool {
-	return slices.ContainsFunc(s, func(name string) bool { return workspace.Within(span.Path, name) })
-}
 
 // OpenPaths opens the project that holds the paths, which are the operating
 // system's; with none it takes the current folder. All of the project is still

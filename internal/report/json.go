@@ -16,6 +16,7 @@ func WriteJSON(w io.Writer, value any) error {
 type jsonCheck struct {
 	Files    int           `json:"files"`
 	Agents   int           `json:"agents"`
+	Fixed    int           `json:"fixed,omitempty"`
 	Findings []jsonFinding `json:"findings"`
 	Problems []jsonNote    `json:"problems"`
 }
@@ -40,19 +41,19 @@ type jsonFix struct {
 
 // JSON writes the report as one object.
 func (c *Check) JSON(w io.Writer) error {
-	out := jsonCheck{Files: c.Files, Agents: c.Agents, Findings: []jsonFinding{}, Problems: []jsonNote{}}
+	out := jsonCheck{Files: c.Files, Agents: c.Agents, Fixed: c.Fixed, Findings: []jsonFinding{}, Problems: []jsonNote{}}
 	for _, f := range c.Result.Findings {
-		finding := jsonFinding{f.Rule, f.Severity.String(), jsonNote{c.locate(f.Span), f.Message}, []jsonNote{}, []jsonFix{}}
+		finding := jsonFinding{f.Rule, f.Severity.String(), jsonNote{locate(c.Result, f.Span), f.Message}, []jsonNote{}, []jsonFix{}}
 		for _, step := range f.Related {
-			finding.Related = append(finding.Related, jsonNote{c.locate(step.Span), step.Note})
+			finding.Related = append(finding.Related, jsonNote{locate(c.Result, step.Span), step.Note})
 		}
 		for _, fix := range f.Fixes {
 			finding.Fixes = append(finding.Fixes, jsonFix{fix.Title, fix.Safe})
 		}
 		out.Findings = append(out.Findings, finding)
 	}
-	for _, p := range c.Problems() {
-		out.Problems = append(out.Problems, jsonNote{c.locate(p.Span), p.Message})
+	for _, p := range Problems(c.Result) {
+		out.Problems = append(out.Problems, jsonNote{locate(c.Result, p.Span), p.Message})
 	}
 	return WriteJSON(w, out)
 }

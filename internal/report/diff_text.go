@@ -1,0 +1,142 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/display"
+	"github.com/ctxls/ctxls/internal/tokens"
+)
+
+// These keep a Markdown report under the 65,536 characters of a GitHub comment.
+const (
+	maxMarkdownBytes = 60_000
+	maxMarkdownDiff  = 15_000
+)
+
+// Text writes the diff for people.
+func (d *Diff) Text(t *Terminal) error {
+	for _, a := range d.Agents {
+		if a.Status == unchanged {
+			continue
+		}
+		t.line(bold, a.Name+": prefix "+a.Status)
+		for _, f := range a.fields(func(s string) string { return s }) {
+			t.line(plain, fmt.Sprintf("  %-13s %s", f[0], f[1]))
+		}
+		t.line(plain, "")
+		if a.Status == changed {
+			t.lines(a.Unified, diffStyle)
+			t.line(plain, "")
+		}
+	}
+	t.line(bold, d.summary(func(s string) string { return s }))
+	return t.flush()
+}
+
+// Markdown is the diff as a comment for a pull request.
+func (d *Diff) Markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "### Prompt prefixes\n\n%s\n", d.summary(display.Code))
+	left := 0
+	for _, a := range d.Agents {
+		if a.Status == unchanged {
+			continue
+		}
+		if section := a.markdown(); out.Len()+len(section) <= maxMarkdownBytes {
+			out.WriteString(section)
+		} else {
+			left++
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&out, "\nThere is no room here for %d more. Run `ctxls diff` to see them.\n", left)
+	}
+	return out.String()
+}
+
+func (a *AgentDiff) markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n#### %s: prefix %s\n\n", display.Code(a.Name), a.Status)
+	for _, f := range a.fields(display.Code) {
+		// A pair of tildes would strike text out, and a pair of dollars make it a formula.
+		if f[0] != "Model" && f[0] != "First change" {
+			f[1] = strings.NewReplacer("~", `\~`, "$", `\$`, "<", `\<`).Replace(f[1])
+		}
+		fmt.Fprintf(&out, "- **%s:** %s\n", f[0], f[1])
+	}
+	if a.Status == changed {
+		unified := a.Unified
+		if len(unified) > maxMarkdownDiff {
+			unified = unified[:strings.LastIndexByte(unified[:maxMarkdownDiff], '\n')+1] + "… cut short\n"
+		}
+		fmt.Fprintf(&out, "\n<details><summary>Assembled text</summary>\n\n%s\n</details>\n", display.CodeBlock("diff", unified))
+	}
+	return out.String()
+}
+
+// fields are labels and values. code sets the project's own text apart.
+func (a *AgentDiff) fields(code func(string) string) [][2]string {
+	both := func(before, after string) string {
+		switch a.Status {
+		case added:
+			return after
+		case removed:
+			return before
+		}
+		return before + " → " + after
+	}
+	size := both(tokens.Format(a.OldTokens, a.Exact), tokens.Format(a.NewTokens, a.Exact)) + " tokens"
+	fields := [][2]string{{"Hash", both(a.OldHash.Short(), a.NewHash.Short())}}
+	if a.Status == changed {
+		if a.OldModel != a.NewModel {
+			fields = append(fields, [2]string{"Model", both(code(cmp.Or(a.OldModel, "none")), code(cmp.Or(a.NewModel, "none")))})
+		} else if a.First != nil {
+			fields = append(fields, [2]string{"First change", a.First.describe(code)})
+		}
+		fields = append(fields, [2]string{"Invalidated", tokens.Format(a.Invalidated, a.Exact || a.Invalidated == 0) + " tokens"})
+		size += fmt.Sprintf(" (%+d)", a.NewTokens-a.OldTokens)
+	}
+	fields = append(fields, [2]string{"Size", size})
+	if (a.OldCost != nil || a.Status == added) && (a.NewCost != nil || a.Status == removed) {
+		before, after := cmp.Or(a.OldCost, a.NewCost), cmp.Or(a.NewCost, a.OldCost)
+		about := "~"
+		if a.Exact {
+			about = ""
+		}
+		fields = append(fields, [2]string{"Cost", fmt.Sprintf("%s cached, %s uncached, per 1,000 requests",
+			both(about+before.Cached.String(), about+after.Cached.String()),
+			both(about+before.Uncached.String(), about+after.Uncached.String()))})
+	}
+	return fields
+}
+
+func (f *firstChange) describe(code func(string) string) string {
+	s := fmt.Sprintf("segment %d, %s", f.Segment, f.Kind)
+	if f.Name != "" && f.Name != string(f.Kind) && f.Name != f.Path {
+		s += " " + code(f.Name)
+	}
+	if f.Path != "" {
+		s += ", from " + code(f.Path)
+	}
+	return s
+}
+
+func (d *Diff) summary(code func(string) string) string {
+	counts := map[string]int{}
+	for _, a := range d.Agents {
+		counts[a.Status]++
+	}
+	between := fmt.Sprintf("From %s to %s", code(d.From), code(d.To))
+	if !d.Changed() {
+		return fmt.Sprintf("%s, no prefix changed (%s).", between, display.Count(len(d.Agents), "agent"))
+	}
+	var words []string
+	for _, status := range []string{changed, added, removed, unchanged} {
+		if counts[status] > 0 {
+			words = append(words, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	return fmt.Sprintf("%s: %s.", between, strings.Join(words, ", "))
+}

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/fix"
+	"github.com/ctxls/ctxls/internal/linediff"
+)
+
+// Patch gives the changes as a diff that git apply takes.
+func Patch(changes []fix.Change, paths Paths) string {
+	var out strings.Builder
+	for _, c := range changes {
+		name := paths.InRepository(c.File.Path)
+		before, after := gitName("a/"+name), gitName("b/"+name)
+		fmt.Fprintf(&out, "diff --git %s %s\n", before, after)
+		if c.Created {
+			before = "/dev/null"
+			out.WriteString("new file mode 100644\n")
+		}
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", before, after, linediff.Unified(c.Before(), c.After()))
+	}
+	return out.String()
+}
+
+// gitName quotes a name that git or patch would otherwise misread.
+func gitName(name string) string {
+	var quoted strings.Builder
+	for _, b := range []byte(name) {
+		if b < ' ' || b == '"' || b == '\\' || b == 0x7f {
+			fmt.Fprintf(&quoted, `\%03o`, b)
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	if quoted.String() == name && !strings.Contains(name, " ") {
+		return name
+	}
+	return `"` + quoted.String() + `"`
+}
+
+// WritePatch shows a diff to a person. A program needs its exact bytes instead.
+func WritePatch(t *Terminal, patch string) error {
+	t.lines(patch, diffStyle)
+	return t.flush()
+}
