@@ -40,12 +40,12 @@ var (
 		"(?:use|pass|set)\\s+(?:the\\s+|an?\\s+)?`?(?:offset|limit)`?(?:\\s*(?:/|or|and)\\s*`?(?:offset|limit)`?)(?:\\s+parameters)?\\s+when\\s+reading\\s+(?:a\\s+)?files?)")
 
 	// commands matches the words ahead of a verb that make it an order.
-	commands = pattern(`(?:^|[,:;—–(]|\s-\s|\b(?:and|then|always|must|should|please|first|prefer|instead)|` +
+	commands = pattern(`(?:^|[,:;—–(]|\s-\s|\b(?:and|but|then|always|must|should|please|first|prefer|instead)|` +
 		`\b(?:need|have|sure|remember|recommended|required|best|better|prefer)\s+to|\b(?:ensure|sure)\s+(?:that\s+)?you)[^\pL]*$`)
 	negates = pattern(`\b(?:not|never|no|avoid\w*|without|rather\s+than|instead\s+of|stop|cannot|rarely|bad|wrong)\b|n['’]t\b|❌|🚫|✗`)
 	limits  = pattern(`\b(?:only|if|unless|small(?:er)?|short(?:er)?|tiny|under|fewer|less\s+than|up\s+to|last\s+resort|otherwise|may|can|` +
 		`(?:as|when|where)\s+(?:\w+\s+)?(?:needed|necessary|required))\b|[<≤]\s*\d`)
-	isGeneral = pattern(`\b(?:files|each|every|any|an?\s+(?:\w+\s+)?file|always|source|recommended|` +
+	isGeneral = pattern(`\b(?:files|(?:each|every|any|an?)\s+(?:[\w*]+\s+)?file|(?:each|every)\s+time|always|source\s+file|recommended|` +
 		`(?:before|prior\s+to)\s+(?:you\s+)?(?:\w+\s+){0,2}(?:edit|modif|chang|patch|touch)\w*)\b`)
 	// endsObject matches what may follow "file" if that is the end of the noun.
 	endsObject = pattern(`^[*_]*(?:\s*$|\s*[^\s\w'’/-]|\s+-|\s+(?:before|prior|first|when|whenever|to|and|so|for|with|using|by|in|into|at|on|rather|instead|not|you|that|every|each|as|even|regardless)\b)`)
@@ -62,6 +62,9 @@ func englishOrder(s string, sentence Range) (Order, bool) {
 		return Order{}, false
 	}
 	before, phrase, after := words[:at[0]], words[at[0]:at[1]], words[at[1]:]
+	if but := strings.LastIndex(before, " but "); but >= 0 { // what comes ahead of it qualifies nothing
+		before, words = before[but:], words[but:]
+	}
 	gerund := strings.HasPrefix(strings.ToLower(phrase), "reading")
 	if !commands().MatchString(before) || gerund && !strings.Contains(strings.ToLower(before), "prefer") || !endsObject().MatchString(after) ||
 		negates().MatchString(before) || limits().MatchString(strings.ReplaceAll(words, "even if", "")) ||
