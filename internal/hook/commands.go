@@ -37,12 +37,14 @@ func (sh *shell) call(node *syntax.CallExpr, stdin flows) value {
 		sh.assign(a)
 	}
 	words := sh.words(node.Args)
-	for len(words) > 1 && slices.Contains([]string{"exec", "command", "env"}, path.Base(words[0].text)) {
+	for len(words) > 1 && (slices.Contains([]string{"exec", "command", "env"}, path.Base(words[0].text)) || strings.Contains(words[0].text, "=")) {
 		words = words[1:]
 	}
 	if len(words) == 0 {
 		return value{}
 	}
+	// The values of variables may be secrets, so a message must not quote them.
+	node = &syntax.CallExpr{Args: node.Args[len(node.Args)-len(words):]}
 	c := call{node, words[0], words[1:], stdin}
 	if f, ok := sh.functions[c.name.text]; ok {
 		outer := sh.script
@@ -135,7 +137,7 @@ func sliced(program string, content flows) flows {
 
 func (sh *shell) printf(c call) value {
 	if len(c.args) > 2 && c.args[0].text == "-v" {
-		sh.vars[c.args[1].text] = sh.printf(call{node: c.node, args: c.args[2:]})
+		sh.set(c.args[1].text, sh.printf(call{node: c.node, args: c.args[2:]}))
 		return value{}
 	}
 	out := value{unknown, concat(c.args).flows}
@@ -218,9 +220,9 @@ func (sh *shell) git(c call) value {
 	switch verb := operands[0].text; {
 	case c.has("--show-toplevel"):
 		return value{text: projectDir}
-	case verb == "branch" || verb == "symbolic-ref" || c.has("--abbrev-ref"):
+	case verb == "branch" || (verb == "symbolic-ref" || c.has("--abbrev-ref")) && c.has("HEAD"):
 		return sh.varying(c.node, assemble.Environment, assemble.Machine, nil)
-	case slices.Contains([]string{"status", "diff", "log", "describe", "rev-list"}, verb) || verb == "rev-parse" && c.has("HEAD"):
+	case slices.Contains([]string{"status", "diff", "log"}, verb) || verb == "rev-parse" && c.has("HEAD"):
 		return sh.varying(c.node, assemble.Environment, assemble.Session, nil)
 	}
 	return value{text: unknown}
@@ -287,7 +289,7 @@ func (sh *shell) interpret(c call) value {
 	if outer := sh.script; outer.offset != nil && outer.source(last) == "'"+inner.text+"'" {
 		inner.offset = func(i int) int { return outer.offset(int(last.Pos().Offset()) + 1 + i) }
 	}
-	return sh.nested(nil, func() value { return value{unknown, sh.run(inner, c.stdin)} })
+	return sh.nested(nil, func() value { return value{unknown, sh.run(inner, inner.parse(), c.stdin)} })
 }
 
 // runScript follows the project file that the first word names, if it is shell code.

@@ -41,7 +41,8 @@ type Effects struct {
 // Analyze follows a command into the project's shell scripts.
 func Analyze(view *workspace.View, command Command) Effects {
 	sh := newShell(view, command.Dir, command.Folders)
-	printed := sh.run(inlineScript(view, command), nil)
+	inline := inlineScript(view, command)
+	printed := sh.run(inline, inline.parse(), nil)
 	for i, f := range printed {
 		if f.span.Path != command.Span.Path {
 			printed[i] = f.through(assemble.Step{Span: command.Span, Note: "this hook prints it into the context"})

@@ -70,6 +70,19 @@ func (s *script) parse() []*syntax.Stmt {
 	return file.Stmts
 }
 
+type parseKey string
+
+// parseFile parses a script once, however many hooks source it.
+func parseFile(view *workspace.View, name string) []*syntax.Stmt {
+	return workspace.Memo(view, parseKey(name), func(view *workspace.View) []*syntax.Stmt {
+		file, err := view.Read(name)
+		if err != nil {
+			return nil
+		}
+		return fileScript(file).parse()
+	})
+}
+
 func (s *script) bounds(from, to syntax.Pos) (start, end int) {
 	end = min(int(to.Offset()), len(s.text))
 	start = min(int(from.Offset()), end)

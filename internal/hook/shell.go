@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,26 +19,29 @@ const (
 // A shell walks a script once, taking every branch.
 type shell struct {
 	view *workspace.View
-	frame
+
+	script    *script
+	dir       string
+	name      string // $0
+	args      []value
+	vars      map[string]value
+	undo      []oldValue // lets a subshell put the variables back
+	functions map[string]function
+
 	// files holds what was written to each path.
 	files map[string]flows
 	// appended and measured are the paths that the script adds to, and those whose
 	// size it looks at, presumably to leave out a large one.
 	appended, measured map[string]bool
 	scripts            []string
-	statements         int
+
+	statements, depth, branches int
 }
 
-// A frame is what a subshell cannot change for its parent.
-type frame struct {
-	script    *script
-	dir       string
-	name      string // $0
-	args      []value
-	vars      map[string]value
-	functions map[string]function
-	depth     int
-	branches  int
+type oldValue struct {
+	name   string
+	value  value
+	wasSet bool
 }
 
 type function struct {
@@ -57,11 +59,11 @@ func newShell(view *workspace.View, dir string, folders map[string]string) *shel
 	return sh
 }
 
-func (sh *shell) run(s *script, stdin flows) flows {
+func (sh *shell) run(s *script, stmts []*syntax.Stmt, stdin flows) flows {
 	outer := sh.script
 	sh.script = s
 	defer func() { sh.script = outer }()
-	return sh.block(s.parse(), stdin).flows
+	return sh.block(stmts, stdin).flows
 }
 
 func (sh *shell) runFile(file *workspace.File, args []value, stdin flows) flows {
@@ -71,7 +73,7 @@ func (sh *shell) runFile(file *workspace.File, args []value, stdin flows) flows 
 	outer := sh.name
 	sh.name = path.Join(projectDir, file.Path)
 	defer func() { sh.name = outer }()
-	return sh.nested(args, func() value { return value{flows: sh.run(fileScript(file), stdin)} }).flows
+	return sh.nested(args, func() value { return value{flows: sh.run(fileScript(file), parseFile(sh.view, file.Path), stdin)} }).flows
 }
 
 // nested runs a function or script with its own arguments.
@@ -86,10 +88,22 @@ func (sh *shell) nested(args []value, run func() value) value {
 }
 
 func (sh *shell) subshell(run func() value) value {
-	outer := sh.frame
-	sh.vars = maps.Clone(sh.vars)
-	defer func() { sh.frame = outer }()
-	return run()
+	dir, mark := sh.dir, len(sh.undo)
+	out := run()
+	for _, old := range slices.Backward(sh.undo[mark:]) {
+		if old.wasSet {
+			sh.vars[old.name] = old.value
+		} else {
+			delete(sh.vars, old.name)
+		}
+	}
+	sh.dir, sh.undo = dir, sh.undo[:mark]
+	return out
+}
+
+func (sh *shell) set(name string, v value) {
+	old, wasSet := sh.vars[name]
+	sh.vars[name], sh.undo = v, append(sh.undo, oldValue{name, old, wasSet})
 }
 
 // branch runs statements that may or may not run.
@@ -201,7 +215,7 @@ func (sh *shell) loop(c *syntax.ForClause) (out value) {
 		items = []value{{text: unknown}}
 	}
 	for _, item := range items[:min(len(items), maxLoopItems)] {
-		sh.vars[iter.Name.Value] = item
+		sh.set(iter.Name.Value, item)
 		out = out.join(sh.branch(c.Do, nil))
 	}
 	return out
@@ -228,7 +242,7 @@ func (sh *shell) assign(a *syntax.Assign) {
 	case sh.branches > 0 && !derived:
 		v.flows = old.flows.with(v.flows)
 	}
-	sh.vars[name] = v
+	sh.set(name, v)
 }
 
 func (sh *shell) path(name value) string {
