@@ -7,12 +7,13 @@ import (
 
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/hook"
+	"github.com/ctxls/ctxls/internal/manifest"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // frontEnds are all the readers. Their order is the order of a result's agents.
 func frontEnds() []facts.FrontEnd {
-	return []facts.FrontEnd{hook.Read}
+	return []facts.FrontEnd{manifest.Read, hook.Read}
 }
 
 // An Engine analyses one project. Tell its workspace of each change, and a pass

@@ -32,10 +32,15 @@ func (d *Document) findFences() (start, end int, ok bool) {
 	isFence := func(at int) bool {
 		return strings.HasPrefix(src[at:], "---") && strings.TrimSpace(src[at+3:text.NextLine(src, at)]) == ""
 	}
-	if !isFence(0) {
+	if strings.HasSuffix(d.File.Path, ".prompt") { // Dotprompt allows a licence header
+		for start < len(src) && (src[start] == '#' || isSpace(src[start])) {
+			start = text.NextLine(src, start)
+		}
+	}
+	if !isFence(start) {
 		return 0, 0, false
 	}
-	start = text.NextLine(src, 0)
+	start = text.NextLine(src, start)
 	for end = start; end < len(src); end = text.NextLine(src, end) {
 		if isFence(end) {
 			return start, end, true
