@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -199,14 +200,13 @@ func (b *prompt) include(p *prose, piece template.Piece, via []assemble.Step, re
 		if file == nil {
 			continue
 		}
-		for _, step := range via {
-			if step.Path == file.Path {
-				return unknown
-			}
+		via := append([]assemble.Step{{Span: at, Note: "included here"}}, via...)
+		if slices.ContainsFunc(via, func(step assemble.Step) bool { return step.Path == file.Path }) {
+			return unknown
 		}
 		included := fileProse(file, 0, len(file.Text), p.dialect)
 		b.instruct(included)
-		return b.expand(included, append([]assemble.Step{{Span: at, Note: "included here"}}, via...), replaced)
+		return b.expand(included, via, replaced)
 	}
 	return unknown
 }

@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
@@ -23,6 +24,7 @@ func (r *reader) checkRead(t tool) {
 		names = append(names, cmp.Or(p.Name(), p.Get("name").Text(), p.Text()))
 	}
 	takesPath := slices.ContainsFunc(names, func(name string) bool { return hasWord(name, "path", "paths", "file", "filename", "filepath") })
+	signature := t.name + "(" + strings.Join(names, ", ") + ")"
 	for key := range t.spec().Fields() {
 		names = append(names, key)
 	}
@@ -31,7 +33,7 @@ func (r *reader) checkRead(t tool) {
 		return
 	}
 	at := cmp.Or(t.spec().Get("name").Span(), t.node.Key().Span())
-	r.set.Reads = append(r.set.Reads, facts.Read{Origin: assemble.Origin{Span: at}, Kind: facts.ToolRead, By: t.name, What: schema.Name()})
+	r.set.Reads = append(r.set.Reads, facts.Read{Origin: assemble.Origin{Span: at}, Kind: facts.ToolRead, What: signature})
 	r.set.Offer(facts.Bound, at, func() []facts.Fix {
 		const title = "Add `offset` and `limit`, with a default of 200 lines"
 		offset := tree.Object{{Key: "type", Value: "integer"}, {Key: "default", Value: 0}}
