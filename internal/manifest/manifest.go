@@ -150,7 +150,7 @@ func firstKey(n *tree.Node) *tree.Node {
 
 // nameFromPath names an agent after its file, or its folder if the file's name says nothing.
 func nameFromPath(name string) string {
-	if dir := path.Dir(name); dir != "." && isOneOf(stem(name), "agent", "config", "manifest", "system") {
+	if dir := path.Dir(name); dir != "." && !isPromptFolder(path.Base(dir)) && isOneOf(stem(name), "agent", "config", "manifest", "system") {
 		return path.Base(dir)
 	}
 	return stem(name)

@@ -37,16 +37,6 @@ func fileProse(file *workspace.File, start, end int, dialect template.Dialect) *
 	return &prose{text: file.Text[start:end], dialect: dialect, offset: start, file: file}
 }
 
-// guess picks the dialect for a loader that ctxls cannot see.
-func (p *prose) guess() *prose {
-	name := ""
-	if p.file != nil {
-		name = p.file.Path
-	}
-	p.dialect, p.guessed = template.Guess(name, p.text), true
-	return p
-}
-
 func (p *prose) span(start, end int) assemble.Span {
 	if p.node != nil {
 		return p.locator.Span(p.offset+start, p.offset+end)
@@ -209,28 +199,4 @@ func (b *prompt) include(p *prose, piece template.Piece, via []assemble.Step, re
 		return b.expand(included, via, replaced)
 	}
 	return unknown
-}
-
-// isSample reports whether a guessed slot is more likely shown to the model than
-// filled in: part of a file name or of quoted code, or another tool's syntax.
-func (p *prose) isSample(piece template.Piece, quotes *quoteTracker) bool {
-	if p.dialect == template.Jinja {
-		return strings.Contains(piece.Text, "$") || strings.HasSuffix(p.text[:piece.Start], "$")
-	}
-	if p.dialect != template.Braces && p.dialect != template.Dollar {
-		return false
-	}
-	before, after := p.text[:piece.Start], p.text[piece.End:]
-	return quotes.inCode(p.text, piece.Start) || p.dialect == template.Dollar && p.text[piece.Start+1] != '{' ||
-		before != "" && strings.IndexByte("_-/", before[len(before)-1]) >= 0 ||
-		len(after) > 1 && strings.IndexByte("_-/.", after[0]) >= 0 && (after[1]|0x20-'a' < 26 || after[1] == '{')
-}
-
-// A quoteTracker follows Markdown's backticks through a text, front to back.
-type quoteTracker struct{ offset, backticks int }
-
-func (q *quoteTracker) inCode(s string, offset int) bool {
-	q.backticks += strings.Count(s[q.offset:offset], "`")
-	q.offset = offset
-	return q.backticks%2 == 1
 }
