@@ -43,7 +43,7 @@ type Override struct {
 type Ignore struct {
 	Rule string `toml:"rule" doc:"The rule to silence."`
 	Path string `toml:"path" doc:"One file, relative to the project root."`
-	Text string `toml:"text,omitempty" doc:"Silence only the lines that hold this text."`
+	Text string `toml:"text" doc:"Silence only the lines that hold this text."`
 }
 
 // A Sink is one of the project's own functions that sends a prompt or tools.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
@@ -84,6 +85,13 @@ func (p *parser) validate(c *Config) {
 			p.fault("sinks", "each [[sinks]] entry needs call, and system or tools")
 		}
 	}
+	for _, id := range slices.Sorted(maps.Keys(c.Models)) {
+		for _, ttl := range []string{c.Models[id].TTL, c.Models[id].LongTTL} {
+			if _, err := time.ParseDuration(ttl); ttl != "" && err != nil {
+				p.fault(ttl, fmt.Sprintf(`%q is not a duration such as "5m" or "1h"`, ttl))
+			}
+		}
+	}
 }
 
 func (p *parser) levels(levels map[string]Level) {
@@ -98,6 +106,8 @@ func (p *parser) globs(globs []Glob) {
 		switch {
 		case strings.HasPrefix(string(g), "!"):
 			p.fault(string(g), fmt.Sprintf("the pattern %q starts with \"!\", but patterns cannot be negated", g))
+		case strings.Contains(string(g), `\`) && !strings.ContainsAny(string(g), "[{"):
+			p.fault(string(g), fmt.Sprintf("write the pattern %s with forward slashes", g))
 		case g == "" || !doublestar.ValidatePattern(string(g)):
 			p.fault(string(g), fmt.Sprintf("%q is not a valid pattern", g))
 		}
@@ -188,7 +198,7 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
-			if key, _, _ := strings.Cut(f.Tag.Get("toml"), ","); key != "-" {
+			if key := f.Tag.Get("toml"); key != "-" {
 				fields[key] = f.Type
 			}
 		}

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/text"
+	"github.com/ctxls/ctxls/internal/tree"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -62,19 +61,30 @@ func Entry(rule string, span assemble.Span, file *workspace.File, settings strin
 			where = "on this line"
 		}
 	}
-	body, _ := toml.Marshal(entry) // strings always encode
-	added := "[[ignore]]\n" + string(body)
+	return facts.Fix{Title: fmt.Sprintf("Ignore %s %s (in %s)", rule, where, config.FileName), Safe: true, Edits: add(entry, settings)}
+}
+
+func add(entry config.Ignore, settings string) []text.Edit {
+	pairs := tree.Object{{Key: "rule", Value: entry.Rule}, {Key: "path", Value: entry.Path}}
+	if entry.Text != "" {
+		pairs = append(pairs, tree.Pair{Key: "text", Value: entry.Text})
+	}
+	// TOML does not let a [[table]] extend an array that is written inline.
+	doc, _ := tree.Parse(&workspace.File{Path: config.FileName, Text: settings}, tree.TOML)
+	if list := doc.Root().Get("ignore"); list != nil && !strings.Contains(strings.ReplaceAll(settings, " ", ""), "[[ignore]]") {
+		return list.Append(pairs)
+	}
+	added := "[[ignore]]\n"
+	for _, p := range pairs {
+		added += p.Key + " = " + tree.Quote(p.Value.(string)) + "\n"
+	}
 	if settings != "" {
 		added = "\n" + added
 		if !strings.HasSuffix(settings, "\n") {
 			added = "\n" + added
 		}
 	}
-	return facts.Fix{
-		Title: fmt.Sprintf("Ignore %s %s (in %s)", rule, where, config.FileName),
-		Safe:  true,
-		Edits: []text.Edit{text.Insert(config.FileName, len(settings), strings.ReplaceAll(added, "\n", text.Newline(settings)))},
-	}
+	return []text.Edit{text.Insert(config.FileName, len(settings), strings.ReplaceAll(added, "\n", text.Newline(settings)))}
 }
 
 // excerpt is text that picks out the span's first line.
