@@ -66,8 +66,8 @@ func (m *Marks) addComments() {
 			}
 		}
 		if len(rules) > 0 && isCommentOpener(pieces[0]) {
-			m.byLine[n] = rules
 			above = union(above, rules)
+			m.byLine[n] = above
 		} else if rules = union(above, rules); rules != nil {
 			m.byLine[n], above = rules, nil
 		}
