@@ -30,7 +30,7 @@ func OpenPaths(paths []string, options workspace.Options) (*Engine, Scope, error
 		if (marked || p.marked) && p.root != root {
 			return nil, nil, fmt.Errorf("%s and %s are in different projects; give one project at a time", paths[0], paths[i])
 		}
-		for !contains(root, p.root) && root != filepath.Dir(root) {
+		for !Contains(root, p.root) && root != filepath.Dir(root) {
 			root = filepath.Dir(root)
 		}
 	}
@@ -82,7 +82,9 @@ func locate(name string) (p place, err error) {
 	return p, nil
 }
 
-func contains(dir, name string) bool {
+// Contains reports whether name is dir or lies below it. Both are the operating
+// system's absolute paths.
+func Contains(dir, name string) bool {
 	rel, err := filepath.Rel(dir, name)
 	return err == nil && filepath.IsLocal(rel)
 }
