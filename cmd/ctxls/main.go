@@ -62,5 +62,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newTokensCommand())
 	root.AddCommand(newExplainCommand())
 	root.AddCommand(newDiffCommand())
+	root.AddCommand(newServeCommand())
 	return root
 }

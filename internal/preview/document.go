@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
+	"github.com/ctxls/ctxls/internal/quote"
 	"github.com/ctxls/ctxls/internal/tokens"
 )
 
@@ -70,7 +72,7 @@ func (p *Preview) Outline() *Document {
 }
 
 func (d *Document) add(style Style, source assemble.Span, text string) {
-	d.Lines = append(d.Lines, Line{Text: strings.Map(visible, strings.TrimRight(text, " ")), Style: style, source: source})
+	d.Lines = append(d.Lines, Line{Text: quote.Line(strings.TrimRight(text, " ")), Style: style, source: source})
 }
 
 func (d *Document) String() string {
@@ -96,15 +98,19 @@ func (p *Preview) writeSummary(d *Document) {
 		}
 	}
 	field(Plain, a.Span, "Size", count(p.Tokens, p.Exact))
-	field(Plain, p.CutAt(), "Reusable", fmt.Sprintf("%s %s, %s", bar(p.Reusable, p.Tokens), percent(p.Reusable, p.Tokens), count(p.Reusable, p.Exact || p.Reusable == 0)))
+	field(Plain, p.CutAt(), "Reusable", fmt.Sprintf("%s %s, %s", bar(p.Reusable, p.Tokens), display.Percent(p.Reusable, p.Tokens), count(p.Reusable, p.Exact || p.Reusable == 0)))
 	field(Plain, a.Span, "Cost", p.Cost())
 	field(Plain, a.Span, "Hash", p.Hash.Short())
-	if e := p.Edit; e != nil {
-		style := Faint
-		if e.Changed {
-			style = Changed
-		}
-		field(style, e.At, "Unsaved", e.Summary)
+	switch e := p.Edit; {
+	case e == nil:
+	case e.effect == "":
+		field(Faint, e.At, "Unsaved", e.Summary)
+	default:
+		field(Changed, e.At, "Was", e.SavedHash.Short()+" when saved")
+		field(Changed, e.At, "Unsaved", e.effect)
+	}
+	if p.Paused != "" {
+		field(Changed, assemble.Span{Path: p.Paused}, "Paused", "until "+p.Paused+" parses again")
 	}
 }
 

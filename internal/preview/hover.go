@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 )
 
 func (p *Preview) size(s *Spot) (n int, exact bool) {
@@ -45,7 +46,7 @@ func (p *Preview) Hover(s *Spot, others []string, asMarkdown bool) string {
 		lines = append(lines, s.remark)
 	} else {
 		if n > 0 {
-			lines = append(lines, percent(min(n, p.Tokens), p.Tokens)+" of the "+count(p.Tokens, p.Exact)+" in the prefix of "+quote(p.Agent.Name))
+			lines = append(lines, display.Percent(min(n, p.Tokens), p.Tokens)+" of the "+count(p.Tokens, p.Exact)+" in the prefix of "+quote(p.Agent.Name))
 		}
 		if c := worstCause(s.order, s.parts); c != nil && c != p.Cause {
 			lines = append(lines, "Varies: "+describe(c, quote))

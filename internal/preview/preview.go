@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/models"
 	"github.com/ctxls/ctxls/internal/tokens"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -26,6 +27,8 @@ type Preview struct {
 	Exact bool
 	// Edit is what the unsaved changes do, and nil if there are none.
 	Edit *Edit
+	// Paused is a half-typed file, for which its last good text stands in.
+	Paused string
 
 	hashes  []assemble.Hash
 	counter tokens.Counter
@@ -51,7 +54,7 @@ func (p *Preview) isExact(s *assemble.Segment) bool {
 
 // Summary is the prefix in one short line.
 func (p *Preview) Summary() string {
-	return fmt.Sprintf("%s · %s reusable · %s", count(p.Tokens, p.Exact), percent(p.Reusable, p.Tokens), p.Hash.Short())
+	return fmt.Sprintf("%s · %s reusable · %s", count(p.Tokens, p.Exact), display.Percent(p.Reusable, p.Tokens), p.Hash.Short())
 }
 
 // Source is a place as "path:line", and empty for the zero span.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 )
 
 // A Row is one segment with its figures.
@@ -62,7 +63,7 @@ func (p *Preview) marker(b *assemble.Breakpoint, hash assemble.Hash, tokens int)
 	}
 	m := &Marker{Span: b.Span, TTL: p.Model.TTL, Hash: hash, Tokens: tokens}
 	if b.TTL != 0 {
-		m.TTL = duration(b.TTL)
+		m.TTL = display.Duration(b.TTL)
 	}
 	return m
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/ctxls/ctxls/internal/tree"
 )
 
-func isMarkdown(name string) bool {
+// IsMarkdown goes by the extension, and takes in the prompt formats that are Markdown.
+func IsMarkdown(name string) bool {
 	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".prompty", ".prompt"}, strings.ToLower(path.Ext(name)))
 }
 
 // sections are the spots of a Markdown file's headings, each with its subsections.
 func (p *Preview) sections(name string) []Spot {
 	file := p.files(name)
-	if file == nil || !isMarkdown(name) {
+	if file == nil || !IsMarkdown(name) {
 		return nil
 	}
 	type placed struct {

@@ -55,7 +55,7 @@ func (p *Preview) appendSegment(spots []Spot, index int, path string) []Spot {
 	if name == string(s.Kind) {
 		name = ""
 	}
-	prose := isMarkdown(path) // there, headings carry the hints
+	prose := IsMarkdown(path) // there, headings carry the hints
 	if s.Origin.Path == path {
 		whole := spot(s.Origin.Span, segmentNoun(s.Kind), name, 0, len(s.Parts))
 		whole.Hinted = !prose
