@@ -8,10 +8,10 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/preview"
 	"github.com/ctxls/ctxls/internal/prose"
-	"github.com/ctxls/ctxls/internal/quote"
 	"github.com/ctxls/ctxls/internal/rules"
 )
 
@@ -94,7 +94,7 @@ func (s *server) quickFixes(d *document, lines protocol.Range) []protocol.CodeAc
 		offer := func(to *[]protocol.CodeAction, fix facts.Fix, preferred bool) {
 			if edit := s.workspaceEdit(p.convertEdits(fix.Edits, p.result.File)); edit != nil && !slices.ContainsFunc(f.Spans(), p.isHeld) {
 				*to = append(*to, protocol.CodeAction{
-					Title: quote.Line(fix.Title), Kind: new(protocol.CodeActionKindQuickFix),
+					Title: display.Line(fix.Title), Kind: new(protocol.CodeActionKindQuickFix),
 					Diagnostics: diagnostics, Edit: edit, IsPreferred: &preferred,
 				})
 			}
@@ -115,7 +115,7 @@ func (s *server) fileActions(d *document, at protocol.Position) (actions []proto
 	p := d.project
 	agents := p.agentsIn(d.name, p.offsetOf(d, at))
 	for i, a := range agents[:min(len(agents), maxPreviewActions)] {
-		name := quote.Line(a.Name)
+		name := display.Line(a.Name)
 		actions = append(actions, commandAction(kindView, command("Preview the prefix of "+name, commandPreview, p.idOf(a))))
 		if i == 0 && d.dirty() {
 			actions = append(actions, commandAction(kindView, command("Diff the unsaved prefix of "+name, commandDiff, p.idOf(a))))

@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/preview"
-	"github.com/ctxls/ctxls/internal/quote"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -104,7 +104,7 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) []protocol.CodeLens
 	for _, a := range p.agentsIn(d.name, 0) {
 		at := p.rangeOf(lensSpan(a, d.name))
 		at.End = at.Start
-		title := quote.Line(a.Name)
+		title := display.Line(a.Name)
 		switch onLine[at.Start.Line]++; {
 		case onLine[at.Start.Line] == 1:
 			title += ": " + p.measure(a).Summary()

@@ -26,6 +26,8 @@ type note struct {
 	touched int
 }
 
+const causeElsewhere = "the cause is here"
+
 type noteKind uint8
 
 const (
@@ -52,7 +54,7 @@ func (s *server) collectNotes(p *project) map[uri.URI][]note {
 		for _, at := range p.shownAt(f) {
 			add(at.Path, note{Span: at, rule: f.Rule, severity: f.Severity, message: f.Message})
 			if at != f.Span {
-				add(at.Path, note{Span: f.Span, kind: relatedNote, message: "the cause is here"})
+				add(at.Path, note{Span: f.Span, kind: relatedNote, message: causeElsewhere})
 			}
 			for _, step := range f.Related {
 				if step.Path != "" {

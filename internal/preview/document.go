@@ -9,7 +9,6 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/display"
-	"github.com/ctxls/ctxls/internal/quote"
 	"github.com/ctxls/ctxls/internal/tokens"
 )
 
@@ -72,7 +71,7 @@ func (p *Preview) Outline() *Document {
 }
 
 func (d *Document) add(style Style, source assemble.Span, text string) {
-	d.Lines = append(d.Lines, Line{Text: quote.Line(strings.TrimRight(text, " ")), Style: style, source: source})
+	d.Lines = append(d.Lines, Line{Text: display.Line(strings.TrimRight(text, " ")), Style: style, source: source})
 }
 
 func (d *Document) String() string {

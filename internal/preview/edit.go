@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ctxls/ctxls/assemble"
-	"github.com/ctxls/ctxls/internal/quote"
+	"github.com/ctxls/ctxls/internal/display"
 )
 
 // An Edit is what the unsaved changes do to a prefix.
@@ -55,5 +55,5 @@ func (p *Preview) Diff() string {
 	case !p.Edit.Changed:
 		return "The unsaved changes leave the prefix as it is.\n"
 	}
-	return fmt.Sprintf("%s\n\n--- saved\n+++ unsaved\n%s", p.Edit.Summary, quote.Lines(p.Edit.diff.Unified()))
+	return fmt.Sprintf("%s\n\n--- saved\n+++ unsaved\n%s", p.Edit.Summary, display.Lines(p.Edit.diff.Unified()))
 }

@@ -3,7 +3,7 @@ package preview
 import (
 	"strings"
 
-	"github.com/ctxls/ctxls/internal/quote"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/tokens"
 )
 
@@ -15,7 +15,7 @@ const maxQuote = 60
 
 func plain(s string) string { return "`" + oneLine(s, maxQuote) + "`" }
 
-func markdown(s string) string { return quote.Code(oneLine(s, maxQuote)) }
+func markdown(s string) string { return display.Code(oneLine(s, maxQuote)) }
 
 // oneLine folds white space and cuts the text to a number of characters.
 func oneLine(s string, limit int) string {
@@ -26,12 +26,12 @@ func oneLine(s string, limit int) string {
 		}
 		for _, r := range word {
 			if len(out) >= limit {
-				return quote.Line(string(out[:limit-1])) + "…"
+				return display.Line(string(out[:limit-1])) + "…"
 			}
 			out = append(out, r)
 		}
 	}
-	return quote.Line(string(out))
+	return display.Line(string(out))
 }
 
 func count(n int, exact bool) string {
