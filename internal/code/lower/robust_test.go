@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -151,16 +152,21 @@ func TestDeepNestingIsCut(t *testing.T) {
 func TestEditsGiveWhatAFreshParseDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range samples {
-		text := sample(t, name)
-		for i := range 60 {
-			start := random.IntN(len(text))
-			end := min(start+random.IntN(4), len(text))
-			edited := text[:start] + []string{"", "x", "(", "\n", `"`, "é", " ", "}"}[random.IntN(8)] + text[end:]
-			for j, version := range []string{edited, text} {
-				got, want := checkSound(t, name, version), File(fmt.Sprint(i, j, name), version)
-				if want.Errors == nil && !reflect.DeepEqual(got, want) {
-					t.Fatalf("%s differs after an edit at %d", name, start)
-				}
+		checkEdits(t, random, name, sample(t, name), 60)
+	}
+}
+
+// checkEdits makes and undoes small edits, many of which break the file.
+func checkEdits(t *testing.T, random *rand.Rand, name, text string, count int) {
+	t.Helper()
+	for i := range count {
+		start := random.IntN(len(text))
+		end := min(start+random.IntN(4), len(text))
+		edited := text[:start] + []string{"", "x", "(", "\n", `"`, "é", " ", "}"}[random.IntN(8)] + text[end:]
+		for j, version := range []string{edited, text} {
+			got, want := checkSound(t, name, version), File(fmt.Sprint(i, j, name), version)
+			if want.Errors == nil && !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s differs after an edit at %d", name, start)
 			}
 		}
 	}
@@ -213,10 +219,14 @@ func corpusFiles(t testing.TB) map[string]string {
 
 func TestCorpus(t *testing.T) {
 	files, broken := corpusFiles(t), 0
+	random := rand.New(rand.NewPCG(1, 2))
 	for path, text := range files {
 		if errors := checkSound(t, path, text).Errors; errors != nil {
 			t.Logf("%s: %.60q", path, text[errors[0].Start:])
 			broken++
+		}
+		if 0 < len(text) && len(text) < 10_000 {
+			checkEdits(t, random, path, text, 2)
 		}
 	}
 	t.Logf("%d files, %d with errors", len(files), broken)
@@ -258,12 +268,29 @@ func BenchmarkKeystroke(b *testing.B) {
 	for _, name := range []string{"sample.py", "sample.ts", "sample.go"} {
 		b.Run(name, func(b *testing.B) {
 			text := longSample(b, name)
-			at := len(text)/2 + strings.Index(text[len(text)/2:], "one()")
-			versions := []string{text, text[:at] + "x" + text[at:]}
-			File(name, versions[1])
-			for i := 0; b.Loop(); i++ {
-				File(name, versions[i%2])
-			}
+			benchmarkKeystroke(b, name, text, len(text)/2+strings.Index(text[len(text)/2:], "one()"))
 		})
+	}
+}
+
+// BenchmarkCorpusKeystroke types a letter in the middle of each file of about 2,000 lines.
+func BenchmarkCorpusKeystroke(b *testing.B) {
+	files := corpusFiles(b)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		text := files[path]
+		at := len(text)/2 + strings.Index(text[len(text)/2:], "(")
+		if lines := strings.Count(text, "\n"); lines < 1900 || lines > 2200 {
+			continue
+		}
+		b.Run(filepath.Base(path), func(b *testing.B) { benchmarkKeystroke(b, path, text, at) })
+	}
+}
+
+func benchmarkKeystroke(b *testing.B, path, text string, at int) {
+	b.Helper()
+	versions := []string{text, text[:at] + "x" + text[at:]}
+	File(path, versions[1])
+	for i := 0; b.Loop(); i++ {
+		File(path, versions[i%2])
 	}
 }

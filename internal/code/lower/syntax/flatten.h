@@ -17,6 +17,7 @@ typedef struct {
   uint32_t start_byte, old_end_byte, new_end_byte;
   TSPoint start_point, old_end_point, new_end_point;
 } TSInputEdit;
+typedef struct { TSPoint start_point, end_point; uint32_t start_byte, end_byte; } TSRange;
 
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 TSParser *ts_parser_new(void);
@@ -26,6 +27,7 @@ bool ts_parser_set_language(TSParser *, const TSLanguage *);
 void ts_parser_set_timeout_micros(TSParser *, uint64_t);
 TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
 void ts_tree_edit(TSTree *, const TSInputEdit *);
+TSRange *ts_tree_get_changed_ranges(const TSTree *, const TSTree *, uint32_t *);
 void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint16_t ts_node_symbol(TSNode);
@@ -51,8 +53,19 @@ typedef struct {
   uint16_t symbol, field;
 } FlatNode;
 
+// A Change is the stretch of the new text outside which the tree is as it was,
+// and how far the text after it has moved.
+typedef struct {
+  uint32_t start, end;
+  int32_t shift;
+} Change;
+
+Change change_between(const TSTree *edited, const TSTree *tree, TSInputEdit edit);
+
 // flatten writes the tree to out from index 1, and returns the index after the
 // last node. An error gets the symbol `symbols`, a missing node `symbols + 1`.
-uint32_t flatten(TSNode root, const uint8_t *roles, uint16_t symbols, FlatNode *out);
+// What lies outside the change is copied from the old nodes, if there are any.
+uint32_t flatten(TSNode root, const uint8_t *roles, uint16_t symbols, FlatNode *out,
+                 const FlatNode *old, uint32_t old_count, Change change);
 
 #endif

@@ -76,8 +76,9 @@ func role(kind string, named bool) C.uint8_t {
 // It returns nil if the parser gives up.
 func (g *Grammar) Parse(path, text string) *Tree {
 	old := g.recent.take(path)
+	var edit C.TSInputEdit
 	if old.tree != nil {
-		edit := editBetween(old.text, text)
+		edit = editBetween(old.text, text)
 		C.ts_tree_edit(old.tree, &edit)
 		defer C.ts_tree_delete(old.tree)
 	}
@@ -87,14 +88,18 @@ func (g *Grammar) Parse(path, text string) *Tree {
 	if tree == nil {
 		return nil
 	}
+	var change C.Change
+	if old.tree != nil {
+		change = C.change_between(old.tree, tree, edit)
+	}
 	root := C.ts_tree_root_node(tree)
 	nodes := make([]flatNode, C.ts_node_descendant_count(root)+1)
-	count := C.flatten(root, &g.roles[0], C.uint16_t(len(g.roles)-2), (*C.FlatNode)(unsafe.Pointer(&nodes[0])))
-	flat := &Tree{text: text, nodes: nodes[:count], grammar: g, broken: bool(C.ts_node_has_error(root))}
-
-	g.recent.keep(parsed{path, text, tree})
-	return flat
+	count := C.flatten(root, &g.roles[0], C.uint16_t(len(g.roles)-2), inC(nodes), inC(old.nodes), C.uint32_t(len(old.nodes)), change)
+	g.recent.keep(parsed{path, text, tree, nodes[:count]})
+	return &Tree{text: text, nodes: nodes[:count], grammar: g, broken: bool(C.ts_node_has_error(root))}
 }
+
+func inC(nodes []flatNode) *C.FlatNode { return (*C.FlatNode)(unsafe.Pointer(unsafe.SliceData(nodes))) }
 
 func (g *Grammar) isNamed(symbol uint16) bool { return g.roles[symbol] == C.FLAT_NAMED }
 
@@ -148,6 +153,7 @@ const keptTrees = 4
 type parsed struct {
 	path, text string
 	tree       *C.TSTree
+	nodes      []flatNode
 }
 
 // recentTrees holds the latest trees, oldest first. Taking one removes it, so no
