@@ -35,22 +35,13 @@ func Install(harnesses ...*Harness) error {
 }
 
 func (h *Harness) install(root string) error {
-	if _, err := os.Stat(h.dir(root)); err == nil {
-		return nil
-	}
-	// Renaming at the end keeps an interrupted install from passing as whole.
-	staging, err := os.MkdirTemp(root, "staging-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(staging) }()
-	npm := exec.Command(filepath.Join(toolDir(root), "npm"), "install", "--ignore-scripts", "--no-audit", "--no-fund",
-		"--prefix", staging, h.Package+"@"+h.Version)
-	npm.Env = append(os.Environ(), "PATH="+toolDir(root)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	if out, err := npm.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, out)
-	}
-	return os.Rename(staging, h.dir(root))
+	_, err := Provide(filepath.Base(h.dir(root)), func(dir string) []string { return NPMInstall(dir, h.Package+"@"+h.Version) })
+	return err
+}
+
+// NPMInstall is the command that installs packages in dir and runs none of their scripts.
+func NPMInstall(dir string, packages ...string) []string {
+	return append([]string{"npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", dir}, packages...)
 }
 
 func installDir() (string, error) {
