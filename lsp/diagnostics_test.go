@@ -90,7 +90,7 @@ func TestFindingShowsInEachOpenFileOnItsPath(t *testing.T) {
 		policy += fmt.Sprintf("Rule %d: answer each question about an order kindly, and keep it short.\n", i)
 	}
 	e := start(t, setup{files: map[string]string{
-		"agent.yaml": "model: gpt-5\nsystem_prompt_file: base.md\nmemory: [notes.md]\n",
+		"agent.yaml": "model: gpt-5\nsystem_prompt:\n  base: { file: base.md }\n  suffix: { file: notes.md }\n",
 		"base.md":    policy,
 		"notes.md":   policy,
 	}})

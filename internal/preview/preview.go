@@ -92,7 +92,7 @@ func (p *Preview) Notes() []string {
 	case p.Model.Provider == "":
 		notes = append(notes, "The model is unknown, so counts are estimates and its cache may work otherwise.")
 	case p.belowMinimum():
-		notes = append(notes, fmt.Sprintf("The model caches nothing shorter than %s.", count(p.Model.MinCacheTokens, true)))
+		notes = append(notes, fmt.Sprintf("The reusable part is under the model's minimum of %s.", count(p.Model.MinCacheTokens, true)))
 	}
 	if p.Agent.Approximate {
 		notes = append(notes, "The order and the text around each segment are approximate.")

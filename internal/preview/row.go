@@ -96,8 +96,18 @@ func (p *Preview) count(parts []assemble.Part) int {
 	return (&assemble.Segment{Parts: parts}).Tokens(p.counter)
 }
 
+// home is the segment's origin, unless that only names the file that has its text.
 func home(s *assemble.Segment) assemble.Span {
-	at := s.Origin.Span
+	at, most := s.Origin.Span, 0
+	var main *assemble.Part
+	for i := range s.Parts {
+		if part := &s.Parts[i]; part.Origin.Path != "" && part.Form == assemble.Text && len(part.Text) > most {
+			main, most = part, len(part.Text)
+		}
+	}
+	if main != nil && main.Item == "" && main.Origin.Path != at.Path {
+		return main.Origin.Span
+	}
 	for i := 0; at.Path == "" && i < len(s.Parts); i++ {
 		at = s.Parts[i].Origin.Span
 	}
