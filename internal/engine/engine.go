@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/harness"
 	"github.com/ctxls/ctxls/internal/hook"
 	"github.com/ctxls/ctxls/internal/manifest"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -13,7 +14,7 @@ import (
 
 // frontEnds are all the readers. Their order is the order of a result's agents.
 func frontEnds() []facts.FrontEnd {
-	return []facts.FrontEnd{manifest.Read, hook.Read}
+	return []facts.FrontEnd{harness.Read, manifest.Read, hook.Read}
 }
 
 // An Engine analyses one project. Tell its workspace of each change, and a pass
