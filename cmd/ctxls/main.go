@@ -63,5 +63,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newExplainCommand())
 	root.AddCommand(newDiffCommand())
 	root.AddCommand(newServeCommand())
+	root.AddCommand(newToolsCommand())
 	return root
 }

@@ -119,8 +119,9 @@ func positions(tools []snapshot.Tool) map[string]int {
 }
 
 // Update returns the entries of the next snapshot. A declared server that failed
-// or was not started keeps its old entry; one that is no longer declared loses it.
-func Update(old *snapshot.File, declared []Server, results []Result) []snapshot.Server {
+// or was not started keeps its old entry, and so do those of a config file that is
+// unread. A server that is no longer declared loses it.
+func Update(old *snapshot.File, declared []Server, results []Result, unread func(source string) bool) []snapshot.Server {
 	var entries []snapshot.Server
 	for _, s := range declared {
 		i := slices.IndexFunc(results, func(r Result) bool {
@@ -137,6 +138,17 @@ func Update(old *snapshot.File, declared []Server, results []Result) []snapshot.
 				entries = append(entries, entry)
 				break
 			}
+		}
+	}
+	if old == nil {
+		return entries
+	}
+	for _, entry := range old.Servers {
+		entry.Sources = slices.DeleteFunc(slices.Clone(entry.Sources), func(source string) bool {
+			return !unread(source) || (&snapshot.File{Servers: entries}).Server(entry.Name, source) != nil
+		})
+		if len(entry.Sources) > 0 {
+			entries = append(entries, entry)
 		}
 	}
 	return entries

@@ -20,6 +20,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/harness"
 	"github.com/ctxls/ctxls/internal/mcptools/snapshot"
 )
 
@@ -257,19 +259,34 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
-func TestUpdate(t *testing.T) {
-	in := func(sources ...string) []string { return sources }
-	declared := Distinct([]Server{
-		{Name: "fresh", Sources: in("b"), Command: "x"}, {Name: "fresh", Sources: in("a"), Command: "x"},
-		{Name: "fresh", Sources: in("c"), Command: "y"}, {Name: "failed", Sources: in("a")}, {Name: "skipped", Sources: in("a")},
+func TestDistinct(t *testing.T) {
+	in := func(path string) assemble.Span { return assemble.Span{Path: path} }
+	got := Distinct([]harness.Server{
+		{Name: "s", Span: in("b"), Dir: ".", Command: "x"},
+		{Name: "s", Span: in("a"), Dir: ".", Command: "x"},
+		{Name: "s", Span: in("c"), Dir: "app", Cwd: "sub", PluginRoot: "plugin", Command: "${CLAUDE_PLUGIN_ROOT}/x"},
 	})
-	old := &snapshot.File{}
-	for _, name := range []string{"fresh", "failed", "skipped", "removed"} {
-		old.Servers = append(old.Servers, snapshot.Server{Name: name, Sources: in("a"), Instructions: "old"})
+	want := []Server{
+		{Name: "s", Sources: []string{"a", "b"}, Dir: ".", Command: "x", Env: map[string]string{}},
+		{Name: "s", Sources: []string{"c"}, Dir: "app/sub", Command: "${workspaceFolder}/plugin/x", Env: map[string]string{}},
 	}
-	fresh := snapshot.Server{Name: "fresh", Sources: in("a", "b")}
-	got := Update(old, declared, []Result{{Server: declared[0], Entry: fresh}, {Server: declared[2], Err: errNotMCP}})
-	if want := []snapshot.Server{fresh, old.Servers[1], old.Servers[2]}; len(declared) != 4 || !reflect.DeepEqual(got, want) {
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestUpdate(t *testing.T) {
+	old := &snapshot.File{}
+	var declared []Server
+	for _, name := range []string{"fresh", "failed", "skipped", "removed"} {
+		declared = append(declared, Server{Name: name, Sources: []string{"a"}})
+		old.Servers = append(old.Servers, snapshot.Server{Name: name, Sources: []string{"a"}, Instructions: "old"})
+	}
+	old.Servers = append(old.Servers, snapshot.Server{Name: "unread", Sources: []string{"broken"}})
+	fresh := snapshot.Server{Name: "fresh", Sources: []string{"a"}}
+	results := []Result{{Server: declared[0], Entry: fresh}, {Server: declared[1], Err: errNotMCP}}
+	got := Update(old, declared[:3], results, func(source string) bool { return source == "broken" })
+	if want := []snapshot.Server{fresh, old.Servers[1], old.Servers[2], old.Servers[4]}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -29,24 +29,6 @@ type Server struct {
 	SSE bool
 }
 
-// Distinct joins the declarations that differ only in their source, so that a
-// server which several harnesses share is started for all of them at once.
-func Distinct(declared []Server) []Server {
-	var out []Server
-	for _, s := range declared {
-		i := slices.IndexFunc(out, func(o Server) bool {
-			return o.Name == s.Name && o.Command == s.Command && slices.Equal(o.Args, s.Args) && maps.Equal(o.Env, s.Env) &&
-				o.Dir == s.Dir && o.URL == s.URL && maps.Equal(o.Headers, s.Headers)
-		})
-		if i < 0 {
-			out = append(out, s)
-			continue
-		}
-		out[i].Sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(out[i].Sources, s.Sources))))
-	}
-	return out
-}
-
 // Describe says what starting s would do, in lines for the user to approve. It
 // names variables and headers but gives none of their values.
 func (c Client) Describe(s Server) []string {
@@ -66,7 +48,7 @@ func (c Client) Describe(s Server) []string {
 			}
 		}
 		add("runs", words)
-		if s.Dir != "" {
+		if s.Dir != "" && s.Dir != "." {
 			add("in", []string{s.Dir})
 		}
 	} else {
@@ -116,7 +98,7 @@ func (c Client) fill(s Server) launch {
 			switch value := environ[name]; {
 			case isBare && (!bare || value == ""):
 				return ref
-			case name == "workspaceFolder" || name == "CLAUDE_PROJECT_DIR":
+			case name == "workspaceFolder":
 				return c.Root
 			case value != "":
 				l.used[name] = value

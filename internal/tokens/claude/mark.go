@@ -23,7 +23,7 @@ func (f Family) mark(s string) []byte {
 	for i := 0; i < len(s); {
 		k, end := runAt(s, i)
 		run := s[i:end]
-		opens, closes := false, false
+		closes := false
 		switch k {
 		case letter:
 			if apostrophe && isContraction(run) {
@@ -39,6 +39,7 @@ func (f Family) mark(s string) []byte {
 		case space:
 			out = append(out, run...)
 		default:
+			var opens bool
 			opens, closes = edges(k, run)
 			spaceBefore := i == 0 && f.afterSpace || i > 0 && s[i-1] == ' '
 			if opens && spaceBefore && !quotesWord(s[i:]) {
