@@ -64,5 +64,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newDiffCommand())
 	root.AddCommand(newServeCommand())
 	root.AddCommand(newToolsCommand())
+	root.AddCommand(newAuditCommand())
 	return root
 }

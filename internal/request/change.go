@@ -38,7 +38,7 @@ var changeWords = map[Kind]string{
 	Identifier:     "an id changed",
 	Number:         "a number changed",
 	Whitespace:     "only white space changed",
-	TextChanged:    "the text changed",
+	TextChanged:    "the wording changed",
 }
 
 // A Difference is one place where two requests part.

@@ -41,6 +41,7 @@ func (r *Request) read(body node) {
 		s.Value = body.at(s.Name).format(asRendered)
 		r.Settings = append(r.Settings, s)
 	}
+	r.TTL = body.at("prompt_cache_options.ttl").text()
 	switch r.API {
 	case Anthropic, Chat:
 		r.addTools("tools", "", body.get("tools"))
@@ -132,9 +133,28 @@ func (r *Request) addMessage(s Section, path, role string, message node) {
 	case !content.exists():
 		r.addContent(s, path, role, message) // an item such as a function call
 	}
+	if id, blocks := message.get("tool_call_id"), r.Sections[s]; id.exists() && len(blocks) > 0 {
+		blocks[len(blocks)-1].Answers = r.calls[id.text()]
+	}
 	if marker := message.get(markerKeys...); marker.exists() {
 		r.markLast(marker)
 	}
+}
+
+// matchCall records a tool call, or returns the tool that a result is from.
+func (r *Request) matchCall(part node) string {
+	if result := part.get("functionResponse", "function_response"); result.exists() {
+		return result.get("name").text()
+	}
+	if inner := part.get("toolUse", "toolResult"); inner.exists() {
+		part = inner
+	}
+	id := part.get("call_id", "tool_use_id", "toolUseId", "id").text()
+	if name := cmp.Or(part.get("name").text(), part.at("function.name").text()); name != "" {
+		r.calls[id] = ToolName(part.get("namespace").text(), name)
+		return ""
+	}
+	return r.calls[id]
 }
 
 // billingHeader opens a system block in which Claude Code identifies itself.
@@ -153,7 +173,7 @@ func (r *Request) addContent(s Section, path, role string, content node) {
 		case part.get("text").isString():
 			b.Content = part.get("text").text()
 		default:
-			b.Content, b.source = part.format(asRendered), part
+			b.Content, b.source, b.Answers = part.format(asRendered), part, r.matchCall(part)
 		}
 		if s != System || !strings.HasPrefix(b.Content, billingHeader) {
 			r.add(s, b, part)

@@ -51,6 +51,8 @@ type Block struct {
 	// Marked means that a cache marker follows. TTL is empty for the default.
 	Marked bool
 	TTL    string
+	// Answers is the tool whose result the block holds.
+	Answers string
 
 	// source is what Content was written from, and is zero for text.
 	source node
@@ -73,9 +75,14 @@ type Request struct {
 	Settings []Setting
 	// Sections holds the blocks, indexed by Section.
 	Sections [3][]Block
+	// TTL is the cache lifetime, where it is set for the whole request.
+	TTL string
 	// Continues means that the provider keeps the conversation, so that the
 	// messages here are only the newest.
 	Continues bool
+
+	// calls maps the id of each tool call to its tool.
+	calls map[string]string
 }
 
 // Parse reads a request body. It also takes one that a capture tool has wrapped
@@ -88,7 +95,7 @@ func Parse(data []byte) (*Request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not one JSON value: %w", err)
 	}
-	r := &Request{}
+	r := &Request{calls: map[string]string{}}
 	for ; body.exists(); body = body.get("request", "body") {
 		if model := body.get("model", "modelId"); model.isString() {
 			r.Model = model.text()
@@ -147,18 +154,14 @@ func (r *Request) Cached(s Section, m models.Model) []Block {
 
 // NeedsMarkers reports whether m's provider caches r only up to a marker.
 func (r *Request) NeedsMarkers(m models.Model) bool {
-	return m.NeedsMarkers || r.Setting("prompt_cache_options.mode") == `"explicit"`
-}
-
-// Setting returns the value of the named setting.
-func (r *Request) Setting(name string) string {
-	for _, s := range r.Settings {
-		if s.Name == name {
-			return s.Value
-		}
-	}
-	return ""
+	return m.NeedsMarkers || slices.Contains(r.Settings, Setting{Name: "prompt_cache_options.mode", Value: `"explicit"`})
 }
 
 // Same reports whether the model is shown the same thing for b and other.
 func (b Block) Same(other Block) bool { return b.Name == other.Name && b.Content == other.Content }
+
+// Detached returns a copy that does not keep the whole body in memory.
+func (b Block) Detached() Block {
+	b.source = node{}
+	return b
+}
