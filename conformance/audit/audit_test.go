@@ -143,7 +143,7 @@ func (s *story) checkWire(cause audit.Cause, body []byte) {
 		audit.Unknown: !c.Breaks() || s.harness == rig.GeminiCLI,
 	}
 	if s.harness == rig.Codex { // which announces a change of tools in a new message
-		sent[audit.ToolsChanged] = strings.Count(string(body), "sleep") > strings.Count(string(s.lastBody), "sleep")
+		sent[audit.ToolsChanged] = strings.Count(string(body), "clock") > strings.Count(string(s.lastBody), "clock")
 	}
 	if !sent[cause] {
 		s.Errorf("turn %d is scripted as %s, but the requests show:\n%s", s.turns, cause, c.Text())

@@ -69,6 +69,7 @@ func newChart(log *LogTotals) chart {
 	for _, m := range costliestMisses(log.misses, mostColumns) {
 		c.mark(marker{Miss: m, X: x(m.Turn), Y: y(columns[(m.Turn-1)/c.TurnsPerColumn].total())})
 	}
+	c.untangle()
 	c.Crowded = len(log.misses) - len(c.Markers)
 	return c
 }
@@ -82,6 +83,19 @@ func (c *chart) mark(m marker) {
 			c.Markers = append(c.Markers, m)
 			return
 		}
+	}
+}
+
+// untangle hands the places out again in turn order, so that no lines cross.
+func (c *chart) untangle() {
+	var places []float64
+	for _, m := range c.Markers {
+		places = append(places, m.Badge)
+	}
+	slices.Sort(places)
+	slices.SortFunc(c.Markers, func(a, b marker) int { return cmp.Compare(a.Turn, b.Turn) })
+	for i, place := range places {
+		c.Markers[i].Badge = place
 	}
 }
 

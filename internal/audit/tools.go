@@ -34,7 +34,7 @@ type ToolUse struct {
 type Tool struct {
 	Name  string `json:"name"`
 	Calls int    `json:"calls"`
-	// SchemaTokens is the latest size, and TurnsLoaded the turns that carried it.
+	// SchemaTokens is the mean size over the TurnsLoaded turns that carried it.
 	SchemaTokens int  `json:"schema_tokens"`
 	TurnsLoaded  int  `json:"turns_loaded"`
 	Cost         Cost `json:"cost"`
@@ -140,9 +140,8 @@ func (l *toolLedger) measure(now *sent) *loadout {
 	var sizes []int32
 	for _, b := range now.Tools {
 		tool := l.tool(b.Name)
-		tool.SchemaTokens = counter.Count(b.Content)
 		sizes = append(sizes, make([]int32, len(l.tools)-len(sizes))...)
-		sizes[tool.id] = int32(tool.SchemaTokens)
+		sizes[tool.id] = int32(counter.Count(b.Content))
 	}
 	if l.listed, l.counter = now.Tools, counter; l.loadout == nil || !slices.Equal(sizes, l.loadout.tokens) {
 		l.loadout = &loadout{sizes}
@@ -157,6 +156,9 @@ func (l *toolLedger) summarise(idleTurns int, core []string) *ToolUse {
 		for i := range t.steps {
 			l.charge(&t.steps[i])
 		}
+	}
+	for _, tool := range l.tools {
+		tool.SchemaTokens = tool.carriedTokens / max(tool.TurnsLoaded, 1)
 	}
 	use := &ToolUse{Format: l.format, Tools: slices.Clone(l.tools)}
 	slices.SortFunc(use.Tools, func(a, b *Tool) int {

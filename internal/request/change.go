@@ -222,6 +222,9 @@ func matchAt(pattern *regexp.Regexp, s string, offset int) string {
 func excerpt(s string, offset int) string {
 	const reach = 40
 	start, end := text.LineStart(s, offset), text.NextLine(s, offset)
+	if end > offset+1 && s[end-1] == '\n' {
+		end-- // the line end is shown only where it is the difference
+	}
 	var before, after string
 	if offset-start > reach {
 		start, before = offset-reach, "…"

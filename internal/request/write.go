@@ -46,7 +46,7 @@ func (c *Comparison) Text() string {
 	for _, p := range c.Breakpoints {
 		line("Breakpoint %-*s %9s tokens  %s", width, p.label(), tokens.Format(p.Tokens, false), fateWords[p.Fate])
 	}
-	line("%s", c.outcome())
+	out.WriteString(c.outcome() + "\n")
 	for _, note := range c.Notes {
 		line("%s", note)
 	}
@@ -98,7 +98,7 @@ func (c *Comparison) outcome() string {
 	s := fmt.Sprintf("Of the first request's %s tokens, %s are shared and %s can be read from the cache.",
 		tokens.Format(c.Tokens, false), tokens.Format(c.Shared, c.Shared == 0), tokens.Format(c.Reusable, c.Reusable == 0))
 	if c.Cost != nil && *c.Cost > 0 {
-		s += fmt.Sprintf(" The rest costs about %s extra per 1,000 such requests.", 1000**c.Cost)
+		s += fmt.Sprintf("\nThe rest costs about %s extra per 1,000 such requests.", 1000**c.Cost)
 	}
 	return s
 }

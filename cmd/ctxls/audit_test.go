@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAudit(t *testing.T) {
+	home, project := t.TempDir(), t.TempDir()
+	for _, name := range []string{"HOME", "USERPROFILE", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+		t.Setenv(name, home)
+	}
+	t.Chdir(project)
+	expect := func(code int, want string, args ...string) {
+		t.Helper()
+		var out strings.Builder
+		if got := run(append([]string{"audit"}, args...), nil, &out, &out); got != code || !strings.Contains(out.String(), want) {
+			t.Errorf("%q: exit %d, want %d and %q in\n%s", args, got, code, want, &out)
+		}
+	}
+	expect(exitFailure, "found no log")
+	expect(exitFailure, "no .jsonl file", ".")
+
+	log := fmt.Sprintf(`{"type":"session","cwd":%q}
+{"type":"message","message":{"role":"assistant","model":"ours","usage":{"input":1000000}}}`, project)
+	for path, content := range map[string]string{
+		filepath.Join(home, "s.jsonl"): log, "here.jsonl": log, ".ctxls.toml": "[models.ours]\ninput_price = 2\ncache_read_price = 0.5\n",
+	} {
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expect(exitClean, "Misses were $1.50 of $2.00")
+	expect(exitClean, `"log": "here.jsonl"`, "--format", "json", filepath.Join(project, "here.jsonl"))
+	expect(exitClean, "<svg", "--format", "html")
+	expect(exitFailure, "not a log", ".ctxls.toml")
+	expect(exitFailure, `no tool named "raed"`, "--core", "raed")
+	expect(exitFailure, "0 or more", "--idle-turns", "-1")
+}
+
+func TestAuditProgress(t *testing.T) {
+	var out strings.Builder
+	meter := progress{out: &out, total: 40 << 20}
+	for range 40 {
+		_, _ = meter.Write(make([]byte, 1<<20))
+	}
+	meter.clear()
+	if got := out.String(); !strings.HasPrefix(got, "\rRead 32 of 40 MB\r ") || !strings.HasSuffix(got, " \r") {
+		t.Errorf("got %q", got)
+	}
+}
