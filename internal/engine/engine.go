@@ -62,18 +62,18 @@ func (e *Engine) run(r request) *Result {
 		sets    []*facts.Set
 		failure []facts.Problem
 	}
-	var keys []digestKey
+	sets := make([]*facts.Set, 0, len(e.last[r]))
 	var failures []facts.Problem
 	for _, o := range workspace.Map(v, e.frontEnds, func(v *workspace.View, read facts.FrontEnd) (o outcome) {
 		defer contain(&o.failure, "reading the project")
 		return outcome{sets: read(v, options)}
 	}) {
 		failures = append(failures, o.failure...)
-		for _, set := range o.sets {
-			keys = append(keys, digestKey{set, s, r.Model, r.judge})
-		}
+		sets = append(sets, o.sets...)
 	}
-	digests := workspace.Map(v, keys, digestOf)
+	digests := workspace.Map(v, sets, func(v *workspace.View, set *facts.Set) *digest {
+		return digestOf(v, digestKey{set, s, r.Model, r.judge})
+	})
 	e.release(r, digests)
 	return merge(s, digests, failures)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -81,12 +80,19 @@ func SpoilsPass(p facts.Problem) bool { return p.Path == "" || p.Path == config.
 
 func merge(s *settings, digests []*digest, failures []facts.Problem) *Result {
 	r := &Result{Config: s.config, Models: s.models, Problems: append(failures, s.problems...), digests: digests}
+	agents, findings := 0, 0
+	for _, d := range digests {
+		agents, findings = agents+len(d.agents), findings+len(d.findings)
+	}
+	r.Agents, r.Findings = make([]*assemble.Agent, 0, agents), make([]rules.Finding, 0, findings)
 	marks := map[string]*suppress.Marks{}
 	for _, d := range digests {
 		r.Agents = append(r.Agents, d.agents...)
 		r.Problems = append(r.Problems, d.problems...)
-		r.Findings = append(r.Findings, d.findings...)
-		maps.Copy(marks, d.marks)
+		if len(d.findings) > 0 {
+			r.Findings = append(r.Findings, d.findings...)
+			maps.Copy(marks, d.marks)
+		}
 	}
 	nameUniquely(r.Agents)
 	// A mark at any step counts, so one comment at a sink covers all that flows into it.
@@ -111,36 +117,3 @@ func compareSpans(a, b assemble.Span) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), a.Start-b.Start, a.End-b.End)
 }
 
-// nameUniquely tells agents of one name apart by their files, as "name@path",
-// and then by their order, as "name#2". No name holds a line number, so that
-// names outlast edits.
-func nameUniquely(agents []*assemble.Agent) {
-	type holders struct {
-		path           string
-		count          int
-		inSeveralFiles bool
-	}
-	byName := make(map[string]holders, len(agents))
-	for _, a := range agents {
-		h := byName[a.Name]
-		byName[a.Name] = holders{a.Span.Path, h.count + 1, h.inSeveralFiles || h.count > 0 && h.path != a.Span.Path}
-	}
-	if len(byName) == len(agents) {
-		return
-	}
-	uses := map[string]int{}
-	for i, a := range agents {
-		h := byName[a.Name]
-		if h.count == 1 {
-			continue
-		}
-		renamed := *a
-		if h.inSeveralFiles {
-			renamed.Name += "@" + a.Span.Path
-		}
-		if uses[renamed.Name]++; uses[renamed.Name] > 1 {
-			renamed.Name += "#" + strconv.Itoa(uses[renamed.Name])
-		}
-		agents[i] = &renamed
-	}
-}
