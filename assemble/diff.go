@@ -57,6 +57,23 @@ func (d *Diff) First() *Segment {
 	return nil
 }
 
+// Source is where the first part that differs is written, in the same agent as
+// [Diff.First]. It is zero if no file holds it.
+func (d *Diff) Source() Span {
+	s := d.First()
+	if s == nil {
+		return Span{}
+	}
+	part := 0
+	if d.Segment < min(len(d.Old.Segments), len(d.New.Segments)) {
+		_, part = commonHead(s, &d.Old.Segments[d.Segment])
+	}
+	if len(s.Parts) > 0 {
+		return cmp.Or(s.Parts[min(part, len(s.Parts)-1)].Origin.Span, s.Origin.Span)
+	}
+	return s.Origin.Span
+}
+
 // kept counts the old tokens that are still read from the cache.
 func (d *Diff) kept(c Counter, sizes []int, needsMarkers bool) int {
 	if d.Old.Model != d.New.Model {
@@ -80,15 +97,15 @@ func (d *Diff) kept(c Counter, sizes []int, needsMarkers bool) int {
 	case d.Segment == len(d.New.Segments):
 		return ahead
 	}
-	head := commonHead(&d.Old.Segments[d.Segment], &d.New.Segments[d.Segment])
+	head, _ := commonHead(&d.Old.Segments[d.Segment], &d.New.Segments[d.Segment])
 	return ahead + min(head.Tokens(c), sizes[d.Segment])
 }
 
-// commonHead is the start that two segments share.
-func commonHead(a, b *Segment) Segment {
-	var head Segment
+// commonHead is the start that two segments share, and how many of a's parts it
+// holds whole.
+func commonHead(a, b *Segment) (head Segment, whole int) {
 	if a.Role != b.Role || a.Joined != b.Joined {
-		return head
+		return head, 0
 	}
 	rest := b.Display()
 	for _, p := range a.Parts {
@@ -103,9 +120,9 @@ func commonHead(a, b *Segment) Segment {
 			}
 			break
 		}
-		head.Parts, rest = append(head.Parts, p), rest[n:]
+		head.Parts, rest, whole = append(head.Parts, p), rest[n:], whole+1
 	}
-	return head
+	return head, whole
 }
 
 // Unified gives the hunks of a unified diff of the assembled text, in which a

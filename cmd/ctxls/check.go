@@ -122,7 +122,7 @@ func (f *checkFlags) narrow(cmd *cobra.Command, r *engine.Result, scope engine.S
 	}
 	touched, err := patch.Parse(data, paths.Prefix)
 	if err != nil {
-		return nil, fmt.Errorf("--patch %s: %w", f.patch, err)
+		return nil, fmt.Errorf("--patch: %w", err)
 	}
 	narrowed := r.Filter(func(at assemble.Span) bool { return touched.Touches(at, r.File(at.Path)) })
 	// A parser may stop far from the line that broke the file.

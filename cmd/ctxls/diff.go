@@ -124,7 +124,7 @@ func (f *diffFlags) revisions(cmd *cobra.Command, e *engine.Engine, args []strin
 		return false, err
 	}
 
-	d := report.NewDiff(from, cmp.Or(to, "the working tree"), before, after)
+	d := report.NewDiff(from, to, before, after)
 	switch out := cmd.OutOrStdout(); f.format {
 	case "json":
 		err = report.WriteJSON(out, d)

@@ -13,6 +13,7 @@ import (
 
 // A Diff is what a change does to each prefix. It is its own JSON form.
 type Diff struct {
+	// From and To are revisions. To is empty for the working tree.
 	From   string      `json:"from"`
 	To     string      `json:"to"`
 	Agents []AgentDiff `json:"agents"`
@@ -134,7 +135,7 @@ func compare(before, after *engine.Result, a, b *assemble.Agent) AgentDiff {
 		d := assemble.Compare(a, b, tokens.For(old.Model), old.Model.NeedsMarkers)
 		out.Status, out.Invalidated, out.Unified = changed, d.Invalidated, d.Unified()
 		if s := d.First(); s != nil {
-			out.First = &firstChange{d.Segment + 1, s.Kind, s.Name, s.Origin.Path}
+			out.First = &firstChange{d.Segment + 1, s.Kind, s.Name, d.Source().Path}
 		}
 	}
 	return out

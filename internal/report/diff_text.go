@@ -128,7 +128,11 @@ func (d *Diff) summary(code func(string) string) string {
 	for _, a := range d.Agents {
 		counts[a.Status]++
 	}
-	between := fmt.Sprintf("From %s to %s", code(d.From), code(d.To))
+	to := "the working tree"
+	if d.To != "" {
+		to = code(d.To)
+	}
+	between := fmt.Sprintf("From %s to %s", code(d.From), to)
 	if !d.Changed() {
 		return fmt.Sprintf("%s, no prefix changed (%s).", between, display.Count(len(d.Agents), "agent"))
 	}
