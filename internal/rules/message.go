@@ -81,7 +81,7 @@ func (x *prefix) place(at assemble.Position) string {
 	case s.Kind == assemble.KindTools:
 		return "the tool definitions"
 	case s.Kind == assemble.KindSkills:
-		return "the skill list"
+		return skillList
 	case s.Kind == assemble.KindMessage:
 		return "the opening messages"
 	case s.Kind == assemble.KindMemory && s.Role == "user":
@@ -101,7 +101,7 @@ func (x *prefix) spoiled(at site, fault, advice string, fixes []facts.Fix) Findi
 	case x.OneShot && !x.worthCaching():
 		fault += "; that will cost once the prompt is long enough to cache"
 	default:
-		fault += x.cost(x.lostTokens(at.Position), at.Volatility)
+		fault += x.cost(x.lostTokens(at), at.Volatility)
 		if at.Volatility >= assemble.Session {
 			severity = Warning
 		}

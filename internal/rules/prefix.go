@@ -207,13 +207,14 @@ func (x *prefix) closedAhead(at assemble.Position) bool {
 // staticFollows reports whether static text follows a position in the cached part.
 func (x *prefix) staticFollows(at assemble.Position) bool { return x.holdsStatic(at, x.cachedEnd()) }
 
-// lostTokens is the static text that a change at a position keeps from being reused.
-func (x *prefix) lostTokens(at assemble.Position) int {
+// lostTokens is the static text that a change at a site keeps from being reused.
+// Where reuse goes by markers, that starts at the marker ahead of it.
+func (x *prefix) lostTokens(at site) int {
 	marked := x.Tail != nil || x.lastMarker(len(x.Segments)).Segment > 0
-	if !x.ignoresMarkers() && (marked || x.model.NeedsMarkers) {
-		at = x.lastMarker(at.Segment)
+	if !x.ignoresMarkers() && (marked || x.model.NeedsMarkers || at.Source == assemble.Memory) {
+		return x.staticTokens(x.lastMarker(at.Segment), x.end())
 	}
-	return x.staticTokens(at, x.end())
+	return x.staticTokens(at.Position, x.end())
 }
 
 // sized reports whether the size of the segments ahead of a position is known,

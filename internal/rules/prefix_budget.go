@@ -2,27 +2,36 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
 )
+
+const skillList = "the skill list"
 
 func prefixBudget(p *pass) {
 	budget := p.env.Config.Budgets.Prefix
 	reported := oversizedImports(p)
 	for _, x := range p.prefixes {
 		weights, total := x.overBudget(budget, func(s *assemble.Segment, part *assemble.Part) string {
-			if s.Kind == assemble.KindTools || reported[part.Origin.Path] {
+			switch path := part.Origin.Path; {
+			case s.Kind == assemble.KindTools || path == "" || reported[path]:
 				return ""
+			case s.Kind == assemble.KindSkills && part.Item != "":
+				return skillList
+			default:
+				return code(path)
 			}
-			return part.Origin.Path
 		})
 		if weights == nil {
 			continue
 		}
 		names, steps := heaviest(weights)
-		at := weights[0].first.Origin.Span
-		if weights[0].segment.Kind == assemble.KindMemory {
+		// No one skill is to blame for the list, so the finding goes on a file if it can.
+		file := weights[max(slices.IndexFunc(weights, func(w weight) bool { return w.name != skillList }), 0)]
+		at := file.first.Origin.Span
+		if file.segment.Kind == assemble.KindMemory {
 			at.Start = 0 // harnesses trim one file in different ways, and should agree
 		}
 		p.report(Finding{

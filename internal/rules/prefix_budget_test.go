@@ -14,7 +14,11 @@ func TestPrefixBudget(t *testing.T) {
 	}
 	local := file("local.md", 8000)
 	local.Local = true
+	a, b := from("a/SKILL.md", words(3000)), from("b/SKILL.md", words(3000))
+	a.Item, b.Item = "a", "b"
 	agentCases{
+		{"many skills", on(gpt, file("a.md", 5000), segment(assemble.KindSkills, a, b)), "starting with the skill list (~6,000), `a.md` (~5,000)."},
+		{"placed on a file", on(gpt, file("a.md", 5000), segment(assemble.KindSkills, a, b)), "a.md info"},
 		{"over", on(gpt, file("a.md", 3000), file("b.md", 8000)), "b.md info: Project context takes about 11,000 tokens"},
 		{"under", on(gpt, file("a.md", 3000), file("b.md", 6000)), ""},
 		{"a local file", on(gpt, file("a.md", 3000), local), ""},

@@ -15,7 +15,7 @@ func toolBloat(p *pass) {
 			if s.Kind != assemble.KindTools {
 				return ""
 			}
-			return cmp.Or(part.Item, s.Name, "tools")
+			return code(cmp.Or(part.Item, s.Name, "tools"))
 		})
 		if weights == nil {
 			continue

@@ -14,7 +14,7 @@ const heaviestShown = 3
 
 // A weight is what one tool or file adds to a prefix.
 type weight struct {
-	name    string
+	name    string // as a message shows it
 	tokens  int
 	segment *assemble.Segment
 	first   *assemble.Part
@@ -64,7 +64,7 @@ func heaviest(weights []weight) (string, []assemble.Step) {
 	var names []string
 	var steps []assemble.Step
 	for _, w := range weights[:min(len(weights), heaviestShown)] {
-		names = append(names, fmt.Sprintf("%s (~%s)", code(w.name), number(w.tokens)))
+		names = append(names, fmt.Sprintf("%s (~%s)", w.name, number(w.tokens)))
 		if w.first.Origin.Path != "" {
 			steps = append(steps, assemble.Step{Span: w.first.Origin.Span, Note: w.name + ": " + about(w.tokens)})
 		}
