@@ -5,6 +5,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/ctxls/ctxls/internal/code"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/harness"
 	"github.com/ctxls/ctxls/internal/hook"
@@ -14,7 +15,7 @@ import (
 
 // frontEnds are all the readers. Their order is the order of a result's agents.
 func frontEnds() []facts.FrontEnd {
-	return []facts.FrontEnd{harness.Read, manifest.Read, hook.Read}
+	return []facts.FrontEnd{harness.Read, manifest.Read, hook.Read, code.Read}
 }
 
 // An Engine analyses one project. Tell its workspace of each change, and a pass

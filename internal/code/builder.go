@@ -1,0 +1,154 @@
+package code
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// A builder turns what reaches one sink into facts.
+type builder struct {
+	e     *eval.Evaluator
+	unit  *eval.Unit
+	at    eval.Site
+	rank  rank
+	set   *facts.Set
+	agent *assemble.Agent
+	api   *api
+
+	// slowest caps how often a value changes: an agent is made once for many requests.
+	slowest assemble.Volatility
+	// userTurn is the expression of the user's message, and conversation the list of messages, where they are in sight.
+	userTurn, conversation eval.Site
+	uses                   []use
+}
+
+// A use is a taint that is written into the prefix.
+type use struct {
+	*eval.Taint
+	cause *assemble.Cause
+	// piece is the hole that it is in, and nil for the order of a tool list.
+	piece *eval.Piece
+	// block is the expression of the text block that holds the piece.
+	block eval.Site
+}
+
+func newBuilder(v *workspace.View, unit *eval.Unit, s sink) *builder {
+	e := eval.New(v)
+	head := s.node
+	switch n := s.node.(type) {
+	case *ir.Call:
+		head = n.Fn
+	case *ir.Func:
+		head = n.NameRange
+	case *ir.Assign:
+		head = n.Target
+	}
+	file := path.Base(unit.Source.Path)
+	return &builder{
+		e: e, unit: unit, at: e.At(unit, s.node), rank: s.rank, set: &facts.Set{}, api: &api{}, slowest: assemble.Request,
+		agent: &assemble.Agent{
+			Name: cmp.Or(s.name, strings.TrimSuffix(file, path.Ext(file))), Framework: "code", Span: unit.Span(head),
+			Partial: true, Approximate: true,
+		},
+	}
+}
+
+func (b *builder) addSegment(s assemble.Segment) { b.agent.Segments = append(b.agent.Segments, s) }
+
+func (b *builder) last() *assemble.Segment { return &b.agent.Segments[len(b.agent.Segments)-1] }
+
+func (b *builder) offer(remedy facts.Remedy, at assemble.Span, fixes []facts.Fix) {
+	if len(fixes) > 0 {
+		b.set.Offer(remedy, at, func() []facts.Fix { return fixes })
+	}
+}
+
+// parts turns the pieces of a text into parts. block is where the text is given.
+func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
+	parts := make([]assemble.Part, 0, len(pieces))
+	for _, p := range pieces {
+		part := assemble.Part{Text: p.Text, Origin: assemble.Origin{Span: p.Span}, Presence: p.Presence}
+		if p.Hole {
+			part.Form = assemble.Hole
+		}
+		for _, t := range p.Taints {
+			if t.Varies() {
+				part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
+			}
+		}
+		if p.Text != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Cause {
+	u.cause = &assemble.Cause{Source: u.Source, Volatility: min(u.Volatility, b.slowest), What: u.What}
+	u.cause.Span, u.cause.Steps = u.Span, u.Steps(written, in)
+	if sink := b.agent.Span; sink != u.Span && sink != written {
+		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: b.spanOfSink(u.block), Note: "reaches the request here"})
+	}
+	b.uses = append(b.uses, u)
+	return u.cause
+}
+
+// spanOfSink is the argument of the sink that carries a block, or else the sink.
+func (b *builder) spanOfSink(block eval.Site) assemble.Span {
+	if block.Node != nil && block.Unit() == b.unit && b.at.Node.Pos().Holds(block.Node.Pos()) {
+		return block.Span()
+	}
+	return b.agent.Span
+}
+
+// finish returns nil for a sink that shows nothing.
+func (b *builder) finish() *result {
+	r := &result{Set: b.set, rank: b.rank}
+	for _, t := range b.e.Sorted {
+		r.settled = append(r.settled, t.Span)
+	}
+	hasText := false
+	for i := range b.agent.Segments {
+		s := &b.agent.Segments[i]
+		for _, p := range s.Parts {
+			if p.Form == assemble.Text && strings.TrimSpace(p.Text) != "" {
+				r.spans = append(r.spans, p.Origin.Span)
+				if s.Kind != assemble.KindTools {
+					hasText = true
+					b.addInstruction(p.Origin.Span)
+				}
+			}
+		}
+	}
+	for _, u := range b.uses {
+		if u.Guessed && !hasText { // the caller's own prompt, passed through
+			u.cause.Volatility = assemble.Unknown
+			continue
+		}
+		r.spans = append(r.spans, u.Span)
+		b.offerFixes(u)
+	}
+	if len(r.spans) > 0 || b.rank == sent && len(b.agent.Stack) > 0 {
+		b.set.Agents = []*assemble.Agent{b.agent}
+	}
+	if len(b.set.Agents) == 0 && len(b.set.Reads) == 0 && len(r.settled) == 0 {
+		return nil
+	}
+	return r
+}
+
+func (b *builder) addInstruction(span assemble.Span) {
+	const shortest = len("read the whole file")
+	in := facts.Instruction{Span: span, Quoted: workspace.IsSource(span.Path) || slices.Contains([]string{".yaml", ".yml", ".json", ".toml"}, path.Ext(span.Path))}
+	if span.End-span.Start >= shortest && !slices.Contains(b.set.Instructions, in) {
+		b.set.Instructions = append(b.set.Instructions, in)
+	}
+}

@@ -1,0 +1,88 @@
+// Package code is the front end for Python, TypeScript, JavaScript and Go. It
+// finds the places where a prompt or a tool list is handed over, the sinks, and
+// asks package eval what reaches each one.
+package code
+
+import (
+	"slices"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// A result is the facts from one sink.
+type result struct {
+	*facts.Set
+	rank rank
+	// spans are where the text and the causes of its agent are written.
+	spans []assemble.Span
+	// settled are the causes that this sink shows to be harmless.
+	settled []assemble.Span
+}
+
+type (
+	fileKey struct {
+		name    string
+		options facts.Options
+	}
+	sourcesKey struct{}
+)
+
+// Read finds the agents and tools that the project's code defines.
+func Read(v *workspace.View, options facts.Options) []*facts.Set {
+	options = facts.Options{Config: options.Config}
+	sources := workspace.Memo(v, sourcesKey{}, func(v *workspace.View) []string {
+		return slices.DeleteFunc(slices.Clone(v.Files()), func(name string) bool { return !workspace.IsSource(name) })
+	})
+	byFile := workspace.Map(v, sources, func(v *workspace.View, name string) []*result {
+		return workspace.Memo(v, fileKey{name, options}, func(v *workspace.View) []*result { return readFile(v, name, options) })
+	})
+	return distinct(slices.Concat(byFile...))
+}
+
+func readFile(v *workspace.View, name string, options facts.Options) []*result {
+	file, err := v.Read(name)
+	if err != nil || !mayHaveSink(file.Text, options.Config.Sinks) {
+		return nil
+	}
+	unit := eval.Load(v, name)
+	if unit == nil {
+		return nil
+	}
+	examined := &facts.Set{Files: []string{name}}
+	for _, broken := range unit.Errors {
+		examined.Problems = append(examined.Problems, facts.Problem{Span: unit.Span(broken), Message: "syntax error", Quiet: true})
+	}
+	results := []*result{{Set: examined}}
+	for _, s := range findSinks(unit, options.Config.Sinks) {
+		if r := s.read(v, unit); r != nil {
+			results = append(results, r)
+		}
+	}
+	return results
+}
+
+// distinct drops each result that a surer sink already covers. A prompt is often
+// seen where it is built, where it is passed on and where it is sent, and only
+// the last knows the model and the markers.
+func distinct(results []*result) []*facts.Set {
+	slices.SortStableFunc(results, func(a, b *result) int { return int(a.rank) - int(b.rank) })
+	covered := map[assemble.Span]bool{}
+	for _, r := range results {
+		for _, span := range r.settled {
+			covered[span] = true
+		}
+	}
+	sets := make([]*facts.Set, 0, len(results))
+	for _, r := range results {
+		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return !covered[s] }) {
+			sets = append(sets, r.Set)
+		}
+		for _, span := range r.spans {
+			covered[span] = true
+		}
+	}
+	return sets
+}

@@ -1,0 +1,229 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// A function with more callers than these limits is general plumbing. What each
+// caller passes it is found from that caller's own sinks.
+const (
+	maxCallerFiles = 12
+	maxCallers     = 8
+	maxAscent      = 4
+)
+
+// passedByCallers is all that the project passes for a parameter, or nil.
+func (f *frame) passedByCallers(index int) *Value {
+	var v *Value
+	for _, c := range f.findCallers() {
+		v = either(v, f.argument(c, index))
+	}
+	if v.IsNil() {
+		return nil
+	}
+	return v
+}
+
+func (f *frame) findCallers() []*Call {
+	if f.callers != nil {
+		return *f.callers
+	}
+	f.callers = new([]*Call)
+	name := f.fn.Name
+	if isConstructor(f.fn) && f.owner != nil {
+		name = f.owner.node.Name
+	}
+	if name == "" || f.ascent >= maxAscent {
+		return nil
+	}
+	isCall := func(_, after string) bool { return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "<") }
+	var callers []*Call
+	for _, at := range f.uses(name, func(text string) bool { return f.mayCall(text, name) && occurs(text, name, isCall) }) {
+		if _, ok := at.Node.(*ir.Call); ok && len(callers) < maxCallers && f.isCalledAt(at) {
+			callers = append(callers, at.Call())
+		}
+	}
+	*f.callers = callers
+	return callers
+}
+
+// mayCall spares parsing files that use a common method name on other things.
+func (f *frame) mayCall(text, name string) bool {
+	return f.owner == nil || isDistinctive(name) || strings.Contains(text, f.owner.node.Name)
+}
+
+// uses lists the calls and Go literals that go by a name, in the files that can
+// see this frame's and whose text passes a test.
+func (f *frame) uses(name string, test func(text string) bool) []Site {
+	here := f.unit.Source.Path
+	files := []string{here}
+	if f.outer == nil || f.outer.outer == nil || f.owner != nil {
+		for _, file := range f.e.view.Mentions(name) {
+			if file != here && f.canSee(file, name) && len(files) <= maxCallerFiles && test(f.e.textOf(file)) {
+				files = append(files, file)
+			}
+		}
+	}
+	if len(files) > maxCallerFiles {
+		files = files[:1]
+	}
+	var sites []Site
+	for _, file := range files {
+		module := f.e.module(file)
+		if module == nil {
+			continue
+		}
+		for _, n := range usesIn(f.e.view, module.unit)[name] {
+			if len(sites) >= 3*maxCallers {
+				break
+			}
+			at := Site{n, f.e.enclosing(module.unit, n, f)}
+			if at.frame.next == f && at.frame.via.Node == nil {
+				at.frame.via = at
+			}
+			sites = append(sites, at)
+		}
+	}
+	return sites
+}
+
+func (f *frame) canSee(file, name string) bool {
+	switch ext := path.Ext(file); f.language() {
+	case ir.Python:
+		return ext == ".py"
+	case ir.Go:
+		return ext == ".go" && (name[0] <= 'Z' || path.Dir(file) == path.Dir(f.unit.Source.Path))
+	default:
+		return ext != ".py" && ext != ".go"
+	}
+}
+
+type usesKey string
+
+func usesIn(v *workspace.View, unit *Unit) map[string][]ir.Node {
+	return workspace.Memo(v, usesKey(unit.Source.Path), func(v *workspace.View) map[string][]ir.Node {
+		uses := map[string][]ir.Node{}
+		for _, stmt := range Load(v, unit.Source.Path).Body {
+			ir.Walk(stmt, func(n ir.Node) bool {
+				switch n := n.(type) {
+				case *ir.Call:
+					uses[ir.LastName(n.Fn)] = append(uses[ir.LastName(n.Fn)], n)
+				case *ir.Record:
+					if name := n.Type.BaseName(); name != "" {
+						uses[name] = append(uses[name], n)
+					}
+				}
+				return true
+			})
+		}
+		return uses
+	})
+}
+
+func (f *frame) isCalledAt(at Site) bool {
+	call := at.Node.(*ir.Call)
+	if caller := at.frame.function(); caller != nil && caller.fn == f.fn {
+		return false
+	}
+	method, isMethod := call.Fn.(*ir.Attr)
+	if !isMethod || f.owner == nil || isConstructor(f.fn) {
+		callee := at.frame.shared(call.Fn)
+		return callee.Node == f.fn || callee.Kind == Class && isConstructor(f.fn) && callee.owner == f.owner
+	}
+	receiver := at.frame.receiver(method)
+	switch {
+	case receiver.owner != nil && (!receiver.owner.node.Interface || f.language() != ir.Go):
+		return receiver.owner.isRelated(f.owner)
+	case receiver.Kind != Unknown && receiver.owner == nil || receiver.Made != nil:
+		return false
+	}
+	return resembles(ir.LastName(method.X), f.owner.node.Name) || len(f.implementations(f.fn.Name)) == 1
+}
+
+// resembles reports whether a variable is named after a class, as registry is after ToolRegistry.
+func resembles(variable, class string) bool {
+	variable = strings.ToLower(strings.ReplaceAll(variable, "_", ""))
+	return len(variable) >= 4 && strings.HasSuffix(strings.ToLower(class), variable)
+}
+
+// isDistinctive reports whether a method's name has several words, so that it is
+// unlikely to be a library's too.
+func isDistinctive(name string) bool {
+	name = strings.Trim(name, "_")
+	return len(name) >= 8 && (strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:])
+}
+
+// implementations finds the methods with a distinctive name, for a call whose
+// receiver is unknown. It finds none if there are many.
+func (f *frame) implementations(name string) []*Value {
+	const most = 3
+	if !isDistinctive(name) {
+		return nil
+	}
+	files := slices.DeleteFunc(slices.Clone(f.e.view.Mentions(name)), func(file string) bool {
+		return !f.canSee(file, name) || !occurs(f.e.textOf(file), name, definesMethod)
+	})
+	if len(files) > most {
+		return nil
+	}
+	var methods []*Value
+	for _, file := range files {
+		if module := f.e.module(file); module != nil {
+			methods = append(methods, module.methodsNamed(name)...)
+		}
+	}
+	if len(methods) > most {
+		return nil
+	}
+	return methods
+}
+
+func definesMethod(before, after string) bool {
+	if !strings.HasPrefix(after, "(") {
+		return false
+	}
+	words := strings.Fields(before)
+	if len(words) == 0 {
+		return before != "" && !strings.HasSuffix(after, ";") && before[0] != '\t' || strings.HasSuffix(after, "{")
+	}
+	return words[0] == "func" && len(words) > 1 ||
+		slices.Contains([]string{"def", "async", "public", "private", "protected", "override", "static"}, words[len(words)-1])
+}
+
+func (f *frame) methodsNamed(name string) []*Value {
+	var methods []*Value
+	for _, stmt := range f.unit.Body {
+		var owner *class
+		if fn, ok := stmt.(*ir.Func); ok && fn.Name == name && fn.Receiver != nil {
+			owner = f.classOf(fn.Receiver.Type)
+		} else if assign, ok := stmt.(*ir.Assign); ok {
+			if c, ok := assign.Value.(*ir.Class); ok && f.class(c).own(name) != nil {
+				owner = f.class(c)
+			}
+		}
+		if owner == nil {
+			continue
+		}
+		if method := owner.method(nil, name); method != nil && !isAbstract(method.Node.(*ir.Func)) {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+// constructions lists where a data class or struct is made with a given field.
+func (c *class) constructions(field string) []Site {
+	sites := c.frame.uses(c.node.Name, func(text string) bool {
+		return (strings.Contains(text, field+":") || strings.Contains(text, field+"=")) &&
+			(strings.Contains(text, c.node.Name+"{") || strings.Contains(text, c.node.Name+"("))
+	})
+	sites = slices.DeleteFunc(sites, func(at Site) bool {
+		return !strings.Contains(at.Unit().Text(at.Node), field) || at.Value().owner != c
+	})
+	return sites[:min(len(sites), maxCallers)]
+}

@@ -1,0 +1,221 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/flow"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
+)
+
+// A model says what a library's function returns. It gives nil if it cannot tell.
+type model func(*Call) *Value
+
+// library holds the models of functions by the last two parts of their names. A
+// name of one part matches a built-in, or a function of any package.
+var library func() map[string]model
+
+func init() { library = sync.OnceValue(buildLibrary) } // assigned late, as the models refer back to it
+
+func buildLibrary() map[string]model {
+	table := map[string]model{}
+	add := func(names string, m model) {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = m
+		}
+	}
+	addSources(add)
+	addTextFunctions(add)
+	addCollectionFunctions(add)
+	addFileFunctions(add)
+	addTemplateFunctions(add)
+
+	add("deepcopy copy.copy structuredClone Promise.resolve Promise.all asyncio.wait_for Object.freeze useCallback "+
+		"template.Must slices.Clone slices.Clip slices.Compact maps.Clone iter param.NewOpt lo.ToPtr abs int float round Number "+
+		"Math.floor Math.round Math.ceil", argumentAt(0))
+	add("cast", argumentAt(1))
+	add("useMemo asyncio.to_thread run_sync", func(c *Call) *Value { return c.callArgument(0) })
+	add("useState", func(c *Call) *Value { return c.tuple(func() *Value { return either(c.Arg(0).Invoke(), c.unknown()) }) })
+	add("Field field", func(c *Call) *Value {
+		return either(c.Arg(0, "default"), c.Arg(-1, "default_factory").madeByFactory(c))
+	})
+	add("getattr", func(c *Call) *Value {
+		if name, ok := c.Arg(1).Known(); ok {
+			return c.Arg(0).member(name)
+		}
+		return nil
+	})
+	add("require import", func(c *Call) *Value {
+		if module, ok := c.Arg(0).Known(); ok {
+			return c.importModule(module)
+		}
+		return nil
+	})
+	add("len", func(c *Call) *Value { return c.lengthOf(c.Arg(0)) })
+	add("min Math.min", (*Call).least)
+	add("max Math.max", func(c *Call) *Value { return c.unknown(keep(c.taints(), isContent)...) })
+	add("cmp.Or", func(c *Call) *Value { return oneOf(c.positional(), (*Item).Value) })
+	return table
+}
+
+func addSources(add func(string, model)) {
+	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.ctime time.asctime time.localtime time.gmtime "+
+		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
+		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO time.Now",
+		func(c *Call) *Value { return c.clock(assemble.Request) })
+	add("date.today timezone.localdate Now.plainDateISO", func(c *Call) *Value { return c.clock(assemble.Day) })
+	add("Date dayjs moment", func(c *Call) *Value {
+		if len(c.args) > 0 {
+			return c.unknown(c.taints()...)
+		}
+		return c.clock(assemble.Request)
+	})
+	add("time.strftime", func(c *Call) *Value {
+		now := c.Arg(1)
+		if now == nil {
+			now = c.clock(assemble.Request)
+		}
+		return c.showClock(now, FormatPrecision(c.Arg(0)))
+	})
+	add("date-fns.format datetime.strftime", func(c *Call) *Value { return c.showClock(c.Arg(0), FormatPrecision(c.Arg(1))) })
+	add("uuid.uuid4 uuid.uuid1 uuid.uuid7 uuid.v4 uuid.v7 uuid.New uuid.NewString randomUUID nanoid ulid Math.random "+
+		"random.random random.randint random.choice random.choices random.sample secrets.token_hex secrets.token_urlsafe "+
+		"crypto.randomBytes rand.Int rand.Intn rand.IntN",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Request)) })
+	add("geolocation ipAddress headers.headers headers.cookies",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Caller, assemble.Session)) })
+	add("load_mcp_tools loadMcpTools mcp_server_tools", (*Call).serverListing)
+}
+
+func argumentAt(position int) model {
+	return func(c *Call) *Value { return c.Arg(position) }
+}
+
+// callArgument calls one argument with those after it.
+func (c *Call) callArgument(position int) *Value {
+	args := c.positional()
+	if position >= len(args) {
+		return nil
+	}
+	call := &Call{Site: c.Site, Name: ir.LastName(args[position].Node)}
+	for _, arg := range slices.Concat(args[position+1:], c.named()) {
+		call.args = append(call.args, &argument{arg, true})
+	}
+	if method, ok := args[position].Node.(*ir.Attr); ok && args[position].Value().Kind == Unknown {
+		receiver := args[position].Beside(method.X)
+		return call.libraryMethod(receiver.Value(), receiver)
+	}
+	return call.apply(args[position].Value())
+}
+
+func (v *Value) madeByFactory(c *Call) *Value {
+	if v == nil {
+		return nil
+	}
+	return c.callWith().apply(v)
+}
+
+func (c *Call) libraryFunction() *Value {
+	qualifier, name := "", c.Method()
+	if rest, ok := strings.CutSuffix(c.Name, "."+name); ok {
+		qualifier = rest[strings.LastIndexAny(rest, "./")+1:]
+	}
+	m := library()[qualifier+"."+name]
+	if m == nil && (qualifier == "" || len(name) > 3 && !isCollectionMethod(name)) {
+		m = library()[name]
+	}
+	if m != nil {
+		if v := m(c); v != nil {
+			return v
+		}
+	}
+	return c.unknownCall(nil)
+}
+
+// libraryMethod is a method call that leads to no function of the project.
+func (c *Call) libraryMethod(receiver *Value, at Site) *Value {
+	if receiver.Kind == Unknown && receiver.has(assemble.Clock) && c.Name != "slice" && c.Name != "substring" && c.Name != "substr" {
+		return c.clockMethod(receiver)
+	}
+	if receiver.MadeBy() == "DateTimeFormat" && c.Name == "format" {
+		return c.showClock(c.Arg(0), localePrecision(receiver.Made.Arg(1), assemble.Day))
+	}
+	for _, method := range []func(*Value, Site) *Value{c.fileMethod, c.templateMethod, c.textMethod, c.collectionMethod} {
+		if v := method(receiver, at); v != nil {
+			return v
+		}
+	}
+	return c.unknownCall(receiver)
+}
+
+// unknownCall goes by the callee's name. receiver may be nil.
+func (c *Call) unknownCall(receiver *Value) *Value {
+	name := c.Method()
+	if v := c.wholeRead(); v != nil {
+		return v
+	}
+	if c.listsServerTools(receiver) {
+		return c.serverListing()
+	}
+	if receiver != nil && receiver.Made == nil || receiver.Is(Record) {
+		var v *Value
+		for _, method := range c.frame.implementations(name) {
+			v = eitherResult(v, c.invoke(method))
+		}
+		if v != nil {
+			return v
+		}
+	}
+	v := c.unknown()
+	words := template.Words(name)
+	call, written := c.Node.(*ir.Call)
+	switch {
+	case written && flow.IsSort(call) && c.Arg(0) != nil:
+		return c.sort(c.Arg(0))
+	case anyOf(words, renderWords) && len(c.args) > 0 && name[0] > 'Z':
+		return c.renderUnknown(receiver)
+	case slices.Contains(retrievalCalls, name):
+		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
+	case anyOf(words, pathWords):
+		v.Taints = keep(union(c.taints(), receiver.ownTaints()), from(Argument))
+	case receiver != nil && receiver.Kind == Unknown:
+		v.Taints = keep(receiver.Taints, func(t *Taint) bool { return isContent(t) && t.survives(name) })
+	}
+	if len(v.Taints) == 0 {
+		v.Made = c
+	}
+	return v
+}
+
+var (
+	// retrievalCalls fetch text that depends on the user's question.
+	retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+	// A call with one of these words makes a path out of what it is given.
+	pathWords = strings.Fields("path resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
+)
+
+func (c *Call) listsServerTools(receiver *Value) bool {
+	if slices.ContainsFunc(c.args, func(a *argument) bool {
+		method, ok := a.Node.(*ir.Str)
+		return ok && method.Value == "tools/list"
+	}) {
+		return true
+	}
+	switch name := c.Method(); {
+	case ir.SameName(name, "list_tools"), name == "list_tools_sync":
+		text := c.Unit().Source.Text
+		return strings.Contains(text, "mcp") || strings.Contains(text, "MCP") || strings.Contains(text, "modelcontextprotocol")
+	case ir.SameName(name, "get_tools"), name == "tools":
+		return strings.Contains(strings.ToLower(receiver.MadeBy()), "mcp")
+	}
+	return false
+}
+
+func (c *Call) serverListing() *Value {
+	v := c.unknown(c.taint(assemble.ServerOrder, assemble.Machine))
+	v.Taints[0].Of = v
+	return v
+}

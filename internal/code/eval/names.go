@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/flow"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
+)
+
+// Memory and a user's details come out of databases and requests, where no
+// library call marks them. Only their names do.
+
+type meaning struct {
+	source     assemble.Source
+	volatility assemble.Volatility
+}
+
+// meanings caches meaningOf. It is emptied before half-typed names can pile up.
+var meanings = struct {
+	sync.Mutex
+	byName map[[2]string]meaning
+}{byName: map[[2]string]meaning{}}
+
+// named gives an unknown value the source that its name shows, unless a source is known.
+func (s Site) named(v *Value) *Value {
+	if v == nil || v.Kind != Unknown && v.Kind != Text && v.Kind != List || v.Kind == Text && !slices.ContainsFunc(v.Pieces, isBareHole) {
+		return v
+	}
+	m := meaningOf(ownerName(s.Node), ir.LastName(s.Node))
+	if m.source == 0 || m.source != assemble.Memory && (v.Kind != Unknown || !isInput(v.Node)) || v.has(m.source) || v.has(Argument) {
+		return v
+	}
+	t := s.taint(m.source, m.volatility)
+	t.Guessed = true
+	c := v.clone()
+	switch v.Kind {
+	case Unknown:
+		if slices.ContainsFunc(v.Taints, (*Taint).Varies) && m.source != assemble.Memory {
+			return v
+		}
+		c.Taints = union(v.Taints, []*Taint{t})
+	case Text:
+		c.Pieces = slices.Clone(v.Pieces)
+		for i, p := range c.Pieces {
+			if isBareHole(p) && !isAboutMemory(template.Words(p.Text)) {
+				piece := *p
+				piece.Taints = []*Taint{t}
+				c.Pieces[i] = &piece
+			}
+		}
+	default:
+		c.items = mapItems(v.items, func(item *Item) *Value { return s.named(item.Value()) })
+	}
+	return c
+}
+
+func isBareHole(p *Piece) bool { return p.Hole && len(p.Taints) == 0 && !p.isRoot }
+
+// isInput reports whether an unknown value comes from outside, as opposed to
+// being computed here in a way that was followed and found steady.
+func isInput(n ir.Node) bool {
+	switch n := n.(type) {
+	case *flow.Param, *ir.Attr, *ir.Index, *flow.Unpack, *ir.Assign:
+		return true
+	case *ir.Call:
+		return ir.LastName(n) == "get"
+	}
+	return false
+}
+
+func ownerName(n ir.Node) string {
+	switch n := n.(type) {
+	case *ir.Call:
+		return ownerName(n.Fn)
+	case *ir.Attr:
+		return ir.LastName(n.X)
+	case *ir.Index:
+		return ir.LastName(n.X)
+	}
+	return ""
+}
+
+func meaningOf(owner, name string) meaning {
+	const most = 50_000
+	key := [2]string{owner, name}
+	meanings.Lock()
+	defer meanings.Unlock()
+	m, known := meanings.byName[key]
+	if !known {
+		if len(meanings.byName) >= most {
+			clear(meanings.byName)
+		}
+		m = interpret(template.Words(owner), template.Words(name))
+		meanings.byName[[2]string{strings.Clone(owner), strings.Clone(name)}] = m
+	}
+	return m
+}
+
+var (
+	fetchWords  = strings.Fields("get load read fetch retrieve search query recall format snapshot render build")
+	memoryWords = strings.Fields("memory memories mem0")
+	// With one of these a name is about memory, and is not the memory itself.
+	aboutWords = strings.Fields("dir directory folder path paths file filename root enabled enable disabled use config settings " +
+		"options opts instructions instruction guidance guide guidelines rules policy tool tools limit max size usage total count " +
+		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider")
+	// With one of these ahead of "memory" it is the computer's.
+	hardwareWords = strings.Fields("in virtual gpu cpu system process heap shared os")
+)
+
+func anyOf(words, wanted []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
+}
+
+func isAboutMemory(words []string) bool { return anyOf(words, aboutWords) }
+
+func interpret(owner, name []string) meaning {
+	if len(name) == 0 {
+		return meaning{}
+	}
+	switch {
+	case anyOf(name, hardwareWords):
+	case anyOf(name, memoryWords) && !isAboutMemory(name),
+		anyOf(owner, memoryWords) && !anyOf(owner, hardwareWords) && !isAboutMemory(name) && (anyOf(name, fetchWords) || slices.Contains(name, "context")):
+		return meaning{assemble.Memory, assemble.Session}
+	}
+	for _, path := range []template.Path{name, slices.Concat(owner, name)} {
+		source, volatility := template.Expr{Paths: []template.Path{{strings.Join(path, "_")}}}.Varies()
+		if source == assemble.Caller || source == assemble.Clock && anyOf(name, []string{"current", "today"}) {
+			return meaning{source, volatility}
+		}
+	}
+	return meaning{}
+}
+
+// survives reports whether a member of an unknown value has the value's taint.
+func (t *Taint) survives(member string) bool {
+	switch {
+	case t.IsOrder():
+		return slices.Contains([]string{"tools", "Tools", "result", "value", "data"}, member)
+	case t.Source == assemble.Memory:
+		return !isAboutMemory(template.Words(member))
+	case t.Source == WholeFile:
+		return slices.Contains([]string{"content", "text", "data", "value", "Content"}, member)
+	}
+	return t.Source != fileLength
+}
+
+// namesCounter reports whether a loop's variable counts the steps of a
+// conversation. Other loops number their items, or make one agent for each.
+func namesCounter(name string) bool {
+	return anyOf(template.Words(name), strings.Fields("step steps turn turns iteration iterations iter round rounds remaining left"))
+}

@@ -1,0 +1,92 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
+)
+
+// wholeRead is the result of a call whose name says that it reads all of the
+// file that the model chose, such as a backend's readText, and else nil.
+func (c *Call) wholeRead() *Value {
+	name := c.Method()
+	if !strings.Contains(name, "ead") || len(c.args) == 0 {
+		return nil
+	}
+	words := template.Words(name)
+	if words[0] != "read" && words[0] != "aread" || len(words) < 2 ||
+		slices.ContainsFunc(words[1:], func(w string) bool { return !slices.Contains(wholeWords, w) }) {
+		return nil
+	}
+	for _, arg := range c.args[1:] {
+		if anyOf(template.Words(arg.Name+" "+arg.Text()), rangeWords) {
+			return nil
+		}
+	}
+	chosen := slices.IndexFunc(c.args, func(a *argument) bool { return a.Value().has(Argument) })
+	if chosen < 0 {
+		return nil
+	}
+	return c.read(c.args[chosen].Value())
+}
+
+var (
+	wholeWords = strings.Fields("text file all content contents sync async string")
+	rangeWords = strings.Fields("offset limit start end line lines max range count size length")
+	capWords   = strings.Fields("max limit cap ceiling threshold budget")
+	sizeWords  = strings.Fields("len length size getsize bytes tokens chars")
+)
+
+func capsByName(name string) bool {
+	return anyOf(template.Words(name), strings.Fields("truncate truncated clip cap limit shorten paginate summarize"))
+}
+
+func (s Site) lengthOf(v *Value) *Value {
+	if v != nil && slices.ContainsFunc(v.taintsWithin(s, 1), from(WholeFile)) {
+		return s.unknown(s.taint(fileLength, assemble.Unknown))
+	}
+	return s.unknown()
+}
+
+// least is a minimum, which is a bound if any argument is one.
+func (c *Call) least() *Value {
+	taints := keep(c.taints(), isContent)
+	if slices.ContainsFunc(c.positional(), func(arg *Item) bool { return !arg.Value().has(fileLength) }) {
+		taints = drop(taints, fileLength)
+	}
+	return c.unknown(taints...)
+}
+
+// Caps reports whether a function compares a size with a limit.
+func Caps(fn Site) (found bool) {
+	isLimit := func(n ir.Node) bool {
+		const smallest = 50 // below this it is a check for an empty or tiny input
+		text := fn.Unit().Text(n)
+		first, _, _ := strings.Cut(strings.ReplaceAll(text, "_", ""), " ")
+		number, err := strconv.Atoi(first)
+		return err == nil && (number >= smallest || first != text) || anyOf(template.Words(text), capWords) ||
+			err != nil && text == strings.ToUpper(text)
+	}
+	isSize := func(n ir.Node) bool { return anyOf(template.Words(fn.Unit().Text(n)), sizeWords) }
+	ir.Walk(fn.Node, func(n ir.Node) bool {
+		if b, ok := n.(*ir.Binary); ok && slices.Contains([]string{"<", "<=", ">", ">="}, b.Op) {
+			found = found || isSize(b.X) && isLimit(b.Y) || isSize(b.Y) && isLimit(b.X)
+		}
+		return !found
+	})
+	return found
+}
+
+// Capped reports whether any function between a read and the tool checks a size.
+func (t *Taint) Capped() bool {
+	for f, n := t.frame.function(), 0; f != nil && n < maxCallDepth; f, n = f.next.function(), n+1 {
+		if Caps(f.at(f.fn)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,270 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+func addTextFunctions(add func(string, model)) {
+	add("str String repr fmt.Sprint strconv.Itoa strconv.Quote strconv.FormatInt html.escape saxutils.escape anthropic.String openai.String",
+		func(c *Call) *Value { return c.argumentAsText(0) })
+	add("json.dumps JSON.stringify json.Marshal json.MarshalIndent yaml.dump yaml.safe_dump", func(c *Call) *Value {
+		v := c.Arg(0)
+		if c.Arg(-1, "sort_keys").IsTrue() && v.Is(Record) {
+			v = c.sort(v)
+		}
+		return c.unknown(v.AllTaints(c.Site)...)
+	})
+	add("dedent cleandoc stripIndent stripIndents outdent heredoc.Doc", func(c *Call) *Value { return c.argumentAsText(0).dedent() })
+	add("strings.TrimSpace", func(c *Call) *Value { return c.Arg(0).trim() })
+	add("strings.Trim strings.TrimRight strings.TrimLeft strings.TrimSuffix strings.TrimPrefix strings.ToValidUTF8 textwrap.indent String.raw", argumentAt(0))
+	add("strings.Join", func(c *Call) *Value { return c.joinArgument(0, c.Arg(1)) })
+	add("strings.Split strings.Lines strings.SplitSeq bytes.Split", func(c *Call) *Value { return c.split(c.Arg(0)) })
+	add("strings.Replace strings.ReplaceAll", func(c *Call) *Value { return c.replace(c.Arg(0), c.Arg(1), c.Arg(2)) })
+	add("re.sub", func(c *Call) *Value { return c.replace(c.Arg(2), c.unknown(), c.Arg(1)) })
+	add("fmt.Sprintf", func(c *Call) *Value { return c.printfArguments(0) })
+}
+
+func (c *Call) argumentAsText(position int) *Value {
+	arg := c.find(position)
+	if arg == nil {
+		return nil
+	}
+	if v := arg.Value(); v.Kind == Unknown && !v.hashed {
+		return v
+	}
+	return c.joinText(arg.Value().AsText(arg.Site))
+}
+
+func (c *Call) textMethod(v *Value, at Site) *Value {
+	if c.Name == "join" && c.frame.language() == ir.JavaScript {
+		return c.join(v, at, c.Arg(0))
+	}
+	if c.Name == "Replace" && v.MadeBy() == "NewReplacer" {
+		text, pairs := c.Arg(0), v.Made.positional()
+		for i := 0; i+1 < len(pairs); i += 2 {
+			text = c.replace(text, pairs[i].Value(), pairs[i+1].Value())
+		}
+		return text
+	}
+	if v.Kind != Text && v.Kind != Unknown {
+		return nil
+	}
+	switch c.Name {
+	case "strip", "trim", "lstrip", "rstrip", "trimStart", "trimEnd":
+		if c.Name == "strip" && len(c.args) == 0 || c.Name == "trim" {
+			return v.trim()
+		}
+		return v
+	case "String", "Bytes", "getvalue", "decode", "encode", "removeprefix", "removesuffix", "lower", "upper", "padStart", "padEnd":
+		return v
+	case "toString":
+		if c.Arg(0).String() == "base64" {
+			return v.without(WholeFile)
+		}
+		return v
+	case "concat":
+		if v.Kind == Text {
+			return c.joinText(v.Pieces, c.Arg(0).AsText(c.Site))
+		}
+	case "join":
+		return c.joinArgument(0, v)
+	case "split", "splitlines":
+		return c.split(v)
+	case "replace", "replaceAll":
+		return c.replace(v, c.Arg(0), c.Arg(1))
+	case "sub":
+		return c.replace(c.Arg(1), c.unknown(), c.Arg(0))
+	case "ReplaceAllStringFunc", "ReplaceAllString":
+		return c.replace(c.Arg(0), c.unknown(), c.Arg(1))
+	case "substring", "substr":
+		return c.slice(v, c.Arg(0), c.Arg(1))
+	}
+	return nil
+}
+
+func (c *Call) split(v *Value) *Value { return c.unknown(keep(v.ownTaints(), isContent)...) }
+
+func (c *Call) joinArgument(position int, separator *Value) *Value {
+	arg := c.find(position)
+	if arg == nil {
+		return nil
+	}
+	return c.join(arg.Value(), arg.Site, separator)
+}
+
+func (c *Call) join(list *Value, at Site, separator *Value) *Value {
+	items, order := list.iterate(at)
+	between := separator.AsText(c.Site)
+	var pieces []*Piece
+	for _, item := range items {
+		run := item.Value().AsText(item.Site)
+		if len(run) > 0 && len(pieces) > 0 {
+			run = slices.Concat(between, run)
+		}
+		for _, p := range run {
+			pieces = append(pieces, p.withPresence(item.Presence))
+		}
+	}
+	return withOrder(c.text(""), c.joinText(pieces), order)
+}
+
+func (s Site) repeatText(text, times *Value) *Value {
+	const longest = 200
+	n, err := strconv.Atoi(times.Name)
+	if unit, ok := text.Known(); ok && err == nil && 0 <= n && n <= longest && len(unit) <= longest {
+		return s.text(strings.Repeat(unit, n))
+	}
+	return s.unknown()
+}
+
+func (p *Piece) withText(text string) *Piece {
+	if text == p.Text {
+		return p
+	}
+	c := *p
+	c.Text = text
+	return &c
+}
+
+func (v *Value) trim() *Value {
+	if !v.Is(Text) || len(v.Pieces) == 0 {
+		return v
+	}
+	const space = " \t\r\n"
+	c := v.clone()
+	c.Pieces = slices.Clone(v.Pieces)
+	if first := c.Pieces[0]; !first.Hole {
+		c.Pieces[0] = first.withText(strings.TrimLeft(first.Text, space))
+	}
+	if n := len(c.Pieces) - 1; !c.Pieces[n].Hole {
+		c.Pieces[n] = c.Pieces[n].withText(strings.TrimRight(c.Pieces[n].Text, space))
+	}
+	return c
+}
+
+func (v *Value) dedent() *Value {
+	if !v.Is(Text) {
+		return v
+	}
+	var whole strings.Builder
+	for _, p := range v.Pieces {
+		whole.WriteString(p.Text)
+	}
+	margin, found := "", false
+	for line := range strings.Lines(whole.String()) {
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		if strings.TrimSpace(line) != "" && (!found || len(indent) < len(margin)) {
+			margin, found = indent, true
+		}
+	}
+	c := v.clone()
+	c.Pieces = slices.Clone(v.Pieces)
+	for i, p := range c.Pieces {
+		if text := strings.ReplaceAll(p.Text, "\n"+margin, "\n"); i == 0 && !p.Hole {
+			c.Pieces[i] = p.withText(strings.TrimPrefix(text, margin))
+		} else if !p.Hole {
+			c.Pieces[i] = p.withText(text)
+		}
+	}
+	return c
+}
+
+func percentArguments(v *Value) []*Item {
+	if v.Kind == List && v.isTuple() {
+		return v.items
+	}
+	if v.Kind == Record {
+		return v.Fields()
+	}
+	return []*Item{v.item(eager(v))}
+}
+
+func (c *Call) printfArguments(format int) *Value {
+	args := c.positional()
+	if format >= len(args) {
+		return nil
+	}
+	return c.printf(c.argumentAsText(format), args[format+1:])
+}
+
+// printf fills the verbs of Go's Sprintf and of Python's % operator.
+func (s Site) printf(format *Value, args []*Item) *Value {
+	next := 0
+	fill := func(p *Piece) []*Piece {
+		cut := newCutter(p)
+		for from := 0; ; {
+			start, end, name := nextVerb(p.Text, from)
+			if start < 0 {
+				return cut.rest()
+			}
+			from = end
+			i := next
+			if n, err := strconv.Atoi(name); err == nil {
+				i = n - 1
+			} else if name != "" {
+				i = slices.IndexFunc(args, func(a *Item) bool { return a.Name == name })
+			}
+			switch {
+			case p.Text[end-1] == '%':
+				cut.put(start, end, s.text("%").Pieces)
+			case 0 <= i && i < len(args):
+				cut.put(start, end, args[i].Value().AsText(args[i].Site))
+				next = i + 1
+			}
+		}
+	}
+	return s.fillPieces(format, fill, func() []*Taint {
+		var taints []*Taint
+		for _, arg := range args[min(next, len(args)):] {
+			taints = union(taints, arg.Value().AllTaints(arg.Site))
+		}
+		return taints
+	})
+}
+
+// nextVerb finds a verb such as %-5s, %[2]d or %(name)s, with its position or name.
+func nextVerb(format string, from int) (start, end int, name string) {
+	i := strings.IndexByte(format[from:], '%')
+	if i < 0 {
+		return -1, 0, ""
+	}
+	start = from + i
+	rest := format[start+1:]
+	if n := strings.IndexAny(rest, ")]"); n > 0 && (rest[0] == '(' || rest[0] == '[') {
+		name, rest = rest[1:n], rest[n+1:]
+	}
+	if rest = strings.TrimLeft(rest, "+-#0123456789."); rest == "" {
+		return -1, 0, ""
+	}
+	return start, len(format) - len(rest) + 1, name
+}
+
+// slice is v[low:high]. Either bound may be nil.
+func (s Site) slice(v, low, high *Value) *Value {
+	bounded := !high.IsNil() && !high.has(fileLength) || low.Is(Scalar) && strings.HasPrefix(low.Name, "-")
+	switch {
+	case v.Kind == Unknown && v.has(assemble.Clock) && high.Is(Scalar):
+		const dateLength = len("2006-01-02")
+		if n, _ := strconv.Atoi(high.Name); n <= dateLength {
+			return s.showClock(v, assemble.Day)
+		}
+	case v.Kind == List:
+		list := v.clone()
+		list.items = make([]*Item, len(v.items))
+		for i, item := range v.items {
+			list.items[i] = item.withPresence(assemble.Conditional)
+		}
+		v = list
+	case v.Kind == Text && (low != nil || high != nil):
+		v = s.unknown(v.ownTaints()...)
+	}
+	if bounded {
+		return v.without(WholeFile)
+	}
+	return v
+}

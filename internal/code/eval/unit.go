@@ -1,0 +1,82 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/flow"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/code/lower"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// maxSourceSize is the largest source file that is parsed. Larger ones are
+// bundles or generated tables.
+const maxSourceSize = 1 << 20
+
+// A Unit is a source file, lowered and linked.
+type Unit struct {
+	*flow.File
+	Source *workspace.File
+}
+
+type unitKey string
+
+// Load returns a source file's unit, or nil if it is unreadable or generated.
+func Load(v *workspace.View, name string) *Unit {
+	return workspace.Memo(v, unitKey(name), func(v *workspace.View) *Unit {
+		file, err := v.Read(name)
+		if err != nil || !workspace.IsSource(name) || isGenerated(file.Text) {
+			return nil
+		}
+		return &Unit{flow.Link(lower.File(name, file.Text)), file}
+	})
+}
+
+func isGenerated(text string) bool {
+	head := text[:min(len(text), 400)]
+	minified := len(text) > 20_000 && len(text)/(strings.Count(text, "\n")+1) > 500
+	return len(text) > maxSourceSize || minified || strings.Contains(head, "@generated") ||
+		strings.Contains(head, "DO NOT EDIT") && strings.Contains(strings.ToLower(head), "generated")
+}
+
+// Text is a node as written.
+func (u *Unit) Text(n ir.Node) string { return u.Source.Text[n.Pos().Start:n.Pos().End] }
+
+// Span is where a node is written.
+func (u *Unit) Span(n ir.Node) assemble.Span { return u.Source.Span(n.Pos().Start, n.Pos().End) }
+
+// A Site is a node together with the call in which it is evaluated.
+type Site struct {
+	Node  ir.Node
+	frame *frame
+}
+
+// Unit is the file that holds the site.
+func (s Site) Unit() *Unit { return s.frame.unit }
+
+// Span is where the site is written.
+func (s Site) Span() assemble.Span { return s.Unit().Span(s.Node) }
+
+// Text is the site as written, on one line and cut to a length fit for a message.
+func (s Site) Text() string {
+	const limit = 120
+	text := s.Unit().Text(s.Node)
+	if len(text) > 4*limit {
+		text = text[:4*limit]
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) > limit {
+		text = text[:limit] + "…"
+	}
+	return strings.ToValidUTF8(text, "")
+}
+
+// Value evaluates the site.
+func (s Site) Value() *Value { return s.frame.shared(s.Node) }
+
+// Beside is another node in the same call.
+func (s Site) Beside(n ir.Node) Site { return Site{n, s.frame} }
+
+// Item is the site as an entry of a list.
+func (s Site) Item() *Item { return s.item(s.Value) }

@@ -1,0 +1,3 @@
+package code
+
+func (b *builder) offerFixes(use) {}

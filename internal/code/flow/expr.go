@@ -1,0 +1,303 @@
+package flow
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+func (a *analysis) expr(x ir.Node) {
+	switch x := x.(type) {
+	case nil:
+	case *ir.Name:
+		a.use(x)
+	case *ir.Assign:
+		a.assign(x)
+	case *ir.Func:
+		a.closure(x, nil, nil)
+	case *ir.Class:
+		a.class(x)
+	case *ir.Call:
+		a.call(x, false)
+	case *ir.Comprehension:
+		a.comprehension(x, x.Clauses)
+	case *ir.Yield:
+		a.expr(x.X)
+		a.yield(x.Range, x.X)
+	default:
+		ir.Children(x, a.expr)
+	}
+}
+
+func (a *analysis) use(name *ir.Name) {
+	if v := a.find(name.ID); v != nil && v.def != nil {
+		name.Def = a.read(v)
+	} else if a.scope.outer != nil {
+		name.Def = &Free{name.Range, name.ID, a.scope}
+	}
+}
+
+// class links the expressions of a class body. Its members are found by name,
+// and are no variables.
+func (a *analysis) class(c *ir.Class) {
+	for _, x := range slices.Concat(c.Decorators, c.Bases) {
+		a.expr(x)
+	}
+	for _, stmt := range c.Body {
+		if member, ok := stmt.(*ir.Assign); ok {
+			a.expr(member.Value)
+		}
+	}
+}
+
+func (a *analysis) comprehension(c *ir.Comprehension, clauses []*ir.Loop) {
+	if len(clauses) == 0 {
+		a.expr(c.Key)
+		a.expr(c.Value)
+		return
+	}
+	// Its variables are its own, even in Python.
+	outer := a.scope
+	a.scope = &scope{fn: outer.fn, outer: outer, vars: map[string]*variable{}, summary: outer.summary}
+	a.loop(clauses[0], func() { a.comprehension(c, clauses[1:]) })
+	a.scope = outer
+}
+
+func (a *analysis) call(c *ir.Call, spawned bool) {
+	var over ir.Node
+	method, isMethod := c.Fn.(*ir.Attr)
+	if isMethod && slices.Contains([]string{"forEach", "map", "flatMap"}, method.Name) {
+		over = method.X
+	}
+	if fn, ok := c.Fn.(*ir.Func); ok && spawned {
+		a.closure(fn, nil, c)
+	} else {
+		a.expr(c.Fn)
+	}
+	for _, arg := range c.Args {
+		fn, ok := arg.Value.(*ir.Func)
+		switch {
+		case !ok:
+			a.expr(arg.Value)
+		case over != nil && awaits(fn), isMethod && (method.Name == "Go" || method.Name == "then") && len(a.loops) > a.loopsOutside():
+			a.closure(fn, over, c)
+		default:
+			a.closure(fn, over, nil)
+		}
+	}
+	if a.file.Language == ir.Go && ir.LastName(c.Fn) == "yield" && len(c.Args) > 0 {
+		a.yield(c.Range, c.Args[len(c.Args)-1].Value)
+	}
+}
+
+func awaits(fn *ir.Func) (found bool) {
+	if fn.Async {
+		ir.Walk(fn, func(n ir.Node) bool {
+			wait, ok := n.(*ir.Unary)
+			found = found || ok && wait.Op == "await"
+			return !found
+		})
+	}
+	return found
+}
+
+// mutators are the methods that change their receiver in the three standard libraries.
+var mutators = []string{
+	"append", "extend", "insert", "add", "update", "setdefault", "sort", "clear", "write",
+	"push", "unshift", "splice", "set", "Set", "Store", "Write", "WriteString", "WriteByte", "WriteRune",
+}
+
+// effects records that a call made for its effect may change what it was given.
+func (a *analysis) effects(c *ir.Call) {
+	name := ir.LastName(c.Fn)
+	if method, ok := c.Fn.(*ir.Attr); ok && !a.isPackage(method.X) {
+		mutates := slices.Contains(mutators, name)
+		if mutates || a.isLocal(method.X) {
+			a.update(method.X, &Change{c.Range, method.X, c, Receiver}, c.Range)
+		}
+		if mutates {
+			return
+		}
+	}
+	for i, arg := range c.Args {
+		if a.isLocal(arg.Value) || i == 0 && IsSort(c) {
+			a.update(arg.Value, &Change{c.Range, arg.Value, c, i}, c.Range)
+		}
+	}
+}
+
+// IsSort reports whether the call says by its name that it sorts.
+func IsSort(c *ir.Call) bool {
+	if method, ok := c.Fn.(*ir.Attr); ok && ir.LastName(method.X) == "sort" {
+		return true
+	}
+	name := ir.LastName(c.Fn)
+	return strings.Contains(name, "sort") || strings.Contains(name, "Sort") || name == "orderBy"
+}
+
+func (a *analysis) isPackage(x ir.Expr) bool {
+	name, ok := x.(*ir.Name)
+	return ok && a.file.Language == ir.Go && a.find(name.ID) == nil &&
+		slices.ContainsFunc(a.file.Imports, func(i *ir.Import) bool { return importName(i) == name.ID })
+}
+
+// isLocal reports whether x is a function's variable, other than its receiver.
+func (a *analysis) isLocal(x ir.Expr) bool {
+	name, ok := x.(*ir.Name)
+	if !ok || name.ID == "self" || name.ID == "this" {
+		return false
+	}
+	v := a.find(name.ID)
+	if v == nil || v.global {
+		return false
+	}
+	switch def := v.def.(type) {
+	case *ir.Import, *ir.Func, *ir.Class:
+		return false
+	case *Param:
+		return def.Index != Receiver
+	}
+	return v.scope.fn == nil || v.scope.fn.Receiver == nil || v.scope.fn.Receiver.Name() != name.ID
+}
+
+func (a *analysis) assign(s *ir.Assign) {
+	a.expr(s.Value)
+	value := s.Value
+	if s.Op != "" {
+		a.expr(s.Target)
+		a.noteCount(s)
+		value = &ir.Binary{Range: s.Range, Op: s.Op, X: s.Target, Y: s.Value}
+	}
+	if s.Type != nil || value == nil || s.Embed != "" {
+		value = s // the evaluator applies what the declaration says
+	}
+	if call, ok := s.Value.(*ir.Call); ok && a.file.Language == ir.Go && keepsOnlyError(s.Target) {
+		a.effects(call)
+	}
+	a.bind(s.Target, value, s.Declares)
+}
+
+// keepsOnlyError reports whether a Go call is assigned just to see if it failed.
+func keepsOnlyError(target ir.Expr) bool {
+	if list, ok := target.(*ir.List); ok {
+		return !slices.ContainsFunc(list.Items, func(item ir.Expr) bool { return !keepsOnlyError(item) })
+	}
+	return ir.LastName(target) == "err" || ir.LastName(target) == "_"
+}
+
+func (a *analysis) noteCount(s *ir.Assign) {
+	name, ok := s.Target.(*ir.Name)
+	if !ok || !Counts(s) {
+		return
+	}
+	for head, _ := name.Def.(*Head); head != nil; head, _ = head.Before.(*Head) {
+		head.Count = s
+	}
+}
+
+// Counts reports whether the statement adds or subtracts a constant number.
+func Counts(s *ir.Assign) bool {
+	_, isConst := s.Value.(*ir.Const)
+	return isConst && (s.Op == "+" || s.Op == "-")
+}
+
+// bind assigns a definition to a name, a member or a pattern.
+func (a *analysis) bind(target ir.Expr, def ir.Node, declares bool) {
+	switch t := target.(type) {
+	case *ir.Name:
+		a.bindName(t, def, declares)
+	case *ir.Attr, *ir.Index:
+		a.expr(t)
+		a.update(t, def, t.Pos())
+	case *ir.List:
+		for i, item := range t.Items {
+			a.bind(item, &Unpack{item.Pos(), def, i}, declares)
+		}
+	case *ir.Record:
+		for _, f := range t.Fields {
+			if f.Key == nil {
+				a.bind(f.Value, def, declares)
+			} else {
+				a.bind(f.Value, &ir.Index{Range: f.Range, X: def, Key: f.Key}, declares)
+			}
+		}
+	case *ir.Spread:
+		if item, ok := def.(*Unpack); ok {
+			def = item.X
+		}
+		a.bind(t.X, def, declares)
+	case *ir.Binary:
+		a.expr(t.Y)
+		a.bind(t.X, &ir.Binary{Range: t.Range, Op: t.Op, X: def, Y: t.Y}, declares)
+	}
+}
+
+func (a *analysis) bindName(name *ir.Name, def ir.Node, declares bool) {
+	if name.ID == "_" {
+		return
+	}
+	v := a.scope.vars[name.ID]
+	switch python := a.file.Language == ir.Python; {
+	case python && v != nil:
+	case python, declares, a.scope.fn == nil && v == nil:
+		v = a.declare(name.ID)
+	default:
+		v = a.findOrGlobal(name.ID, name.Range)
+	}
+	if v.global || v.scope != a.scope {
+		a.share(v)
+	}
+	a.write(v, def)
+}
+
+// update gives a new value to a variable or to a member of it, at any depth.
+func (a *analysis) update(target ir.Expr, def ir.Node, at ir.Range) {
+	switch t := target.(type) {
+	case *ir.Name:
+		v := a.findOrGlobal(t.ID, t.Range)
+		a.share(v)
+		a.write(v, def)
+	case *ir.Attr:
+		a.update(t.X, &Store{at, t.X, &ir.Str{Range: t.Range, Value: t.Name}, def}, at)
+	case *ir.Index:
+		a.update(t.X, &Store{at, t.X, t.Key, def}, at)
+	case *ir.Typed:
+		a.update(t.X, def, at)
+	case *ir.Call:
+		if method, ok := t.Fn.(*ir.Attr); ok && len(t.Args) > 0 && (method.Name == "setdefault" || method.Name == "get") {
+			a.update(method.X, &Store{at, method.X, t.Args[0].Value, def}, at)
+		}
+	}
+}
+
+func (a *analysis) bindImport(s *ir.Import) {
+	if a.scope.fn == nil {
+		a.file.Imports = append(a.file.Imports, s)
+	}
+	if s.Name != "*" {
+		a.bindName(&ir.Name{Range: s.Range, ID: importName(s)}, s, true)
+	}
+}
+
+// importName is the variable that an import binds.
+func importName(s *ir.Import) string {
+	if s.As != "" {
+		name, _, _ := strings.Cut(s.As, ".")
+		return name
+	}
+	return PackageName(s.Module)
+}
+
+// PackageName is a Go package's usual name: the last element of its path, less a
+// version and any mention of the language.
+func PackageName(module string) string {
+	dir, name := path.Split(module)
+	if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" {
+		name = path.Base(dir)
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), "-")
+	name, _, _ = strings.Cut(name, ".")
+	return name
+}

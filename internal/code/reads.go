@@ -1,0 +1,112 @@
+package code
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/code/rewrite"
+	"github.com/ctxls/ctxls/internal/facts"
+)
+
+// handlerNames are what the function that runs a tool is called.
+var handlerNames = names{"execute", "exec", "run", "arun", "call", "invoke", "ainvoke", "forward", "handler", "handle", "func", "fn", "callback"}
+
+// toolDefinition finds the function that runs when the model calls a tool.
+func (f *finder) toolDefinition(n ir.Node) {
+	fn, ok := n.(*ir.Func)
+	if !ok || len(fn.Params) == 0 {
+		return
+	}
+	if name, isTool := f.toolName(fn); isTool && mayReach(f.unit.Text(fn)) {
+		f.add(fn, built, func(b *builder) {
+			v := b.e.Function(b.unit, fn)
+			b.toolResult(v, cmp.Or(v.Self().Member("name").String(), name))
+		})
+	}
+}
+
+// mayReach reports whether a function could get to a read, itself or through a helper.
+func mayReach(text string) bool {
+	return strings.Contains(text, "ead") || strings.Contains(text, "open(") || strings.Contains(text, "ile")
+}
+
+func (f *finder) toolName(fn *ir.Func) (string, bool) {
+	if slices.ContainsFunc(fn.Decorators, func(d ir.Expr) bool { return hasWord(ir.LastName(d), "tool") && ir.LastName(d) != "list_tools" }) {
+		return fn.Name, true
+	}
+	switch outer := f.outer(1).(type) {
+	case *ir.Record:
+		name, described := "", false
+		for _, field := range outer.Fields {
+			if text, ok := field.Value.(*ir.Str); ok && ir.SameName(field.KeyName(), "name") {
+				name = text.Value
+			}
+			described = described || ir.SameName(field.KeyName(), "description")
+		}
+		return cmp.Or(name, f.variable()), described && handlerNames.has(fn.Name) && hasWord(f.unit.Source.Path+" "+f.keysOf(outer)+" "+f.variable(), "tool", "tools", "schema", "parameters")
+	case *ir.Call:
+		if text, ok := firstArgument(outer).(*ir.Str); ok {
+			return text.Value, hasWord(ir.LastName(outer.Fn), "tool")
+		}
+		return f.variable(), hasWord(ir.LastName(outer.Fn), "tool") && !hasWord(ir.LastName(outer.Fn), "call", "result", "on", "use")
+	}
+	if class, ok := f.outer(2).(*ir.Class); ok {
+		isTool := strings.HasSuffix(class.Name, "Tool") || slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return strings.HasSuffix(ir.LastName(base), "Tool") })
+		return class.Name, isTool && handlerNames.has(fn.Name)
+	}
+	if fn.Receiver != nil {
+		return fn.Receiver.Type.BaseName(), strings.HasSuffix(fn.Receiver.Type.BaseName(), "Tool") && handlerNames.has(fn.Name)
+	}
+	// A plain function that a table of schemas in the same file offers by name.
+	text := f.unit.Source.Text
+	return fn.Name, hasWord(fn.Name, "read") && hasWord(fn.Name, "file") && strings.Contains(text, `"description"`) && strings.Contains(text, `"read_file"`)
+}
+
+func firstArgument(call *ir.Call) ir.Expr {
+	if len(call.Args) == 0 {
+		return nil
+	}
+	return call.Args[0].Value
+}
+
+func (f *finder) keysOf(record *ir.Record) string {
+	keys := make([]string, len(record.Fields))
+	for i, field := range record.Fields {
+		keys[i] = field.KeyName()
+	}
+	return strings.Join(keys, " ")
+}
+
+// variable is the name of the nearest variable that the node at hand is part of.
+func (f *finder) variable() string {
+	for _, outer := range slices.Backward(f.path) {
+		if assign, ok := outer.(*ir.Assign); ok {
+			return ir.LastName(assign.Target)
+		}
+	}
+	return ""
+}
+
+// toolResult records each whole file that a tool can return.
+func (b *builder) toolResult(fn *eval.Value, name string) {
+	if !mayReach(fn.Unit().Text(fn.Node)) {
+		return
+	}
+	for _, t := range fn.InvokeAsTool().AllTaints(fn.Site) {
+		if t.Source != eval.WholeFile || t.Capped() || eval.Caps(fn.Site) {
+			continue
+		}
+		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
+		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
+		read.Span = t.Span
+		read.Steps = append(t.Steps(t.Span, fn.Site), assemble.Step{Span: head.Span(), Note: "this tool returns it"})
+		b.set.Reads = append(b.set.Reads, read)
+		if t.Unit() == fn.Unit() {
+			b.offer(facts.Bound, t.Span, rewrite.In(t.Unit()).BoundRead(fn.Node.(*ir.Func), t.Node))
+		}
+	}
+}

@@ -1,0 +1,389 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/workspace"
+)
+
+// A rank is how much of a request a sink shows, from most to least.
+type rank uint8
+
+const (
+	sent    rank = iota // a call of a known SDK or framework
+	shaped              // anything with the keys of a request
+	carried             // a system message, or one field of a request
+	built               // a function or a variable that is named for what it holds
+)
+
+// A sink is a place where text or tools are handed to a model.
+type sink struct {
+	node  ir.Node
+	rank  rank
+	name  string
+	build func(*builder)
+}
+
+func (s sink) read(v *workspace.View, unit *eval.Unit) *result {
+	b := newBuilder(v, unit, s)
+	s.build(b)
+	return b.finish()
+}
+
+// A finder looks for sinks by syntax alone.
+type finder struct {
+	unit *eval.Unit
+	own  []config.Sink
+	// apis are those whose marker is in the file.
+	apis  []api
+	sinks []sink
+	// path is the nodes around the one at hand, outermost first.
+	path []ir.Node
+	// taken are records that belong to a call that is a sink.
+	taken map[ir.Node]bool
+}
+
+func findSinks(unit *eval.Unit, own []config.Sink) []sink {
+	f := &finder{unit: unit, own: own, taken: map[ir.Node]bool{}}
+	for _, stmt := range unit.Body {
+		f.visit(stmt)
+	}
+	return f.sinks
+}
+
+func (f *finder) visit(n ir.Node) {
+	switch n := n.(type) {
+	case *ir.Call:
+		f.call(n)
+	case *ir.Record:
+		f.record(n)
+	case *ir.List:
+		f.pair(n)
+	case *ir.Assign:
+		f.assign(n)
+	case *ir.Func:
+		f.function(n)
+	}
+	f.toolDefinition(n)
+	f.path = append(f.path, n)
+	ir.Children(n, f.visit)
+	f.path = f.path[:len(f.path)-1]
+}
+
+// outer is the node that many levels around the one at hand, or nil.
+func (f *finder) outer(levels int) ir.Node {
+	if levels > len(f.path) {
+		return nil
+	}
+	return f.path[len(f.path)-levels]
+}
+
+func (f *finder) add(n ir.Node, r rank, build func(*builder)) {
+	f.sinks = append(f.sinks, sink{n, r, f.name(n), build})
+}
+
+// name is that of the variable that a sink is assigned to at the top level, or else of its function.
+func (f *finder) name(n ir.Node) string {
+	for _, outer := range slices.Backward(append(slices.Clip(f.path), n)) {
+		if fn, ok := outer.(*ir.Func); ok && fn.Name != "" {
+			return fn.Name
+		}
+	}
+	for _, outer := range append(slices.Clip(f.path), n) {
+		if assign, ok := outer.(*ir.Assign); ok {
+			return ir.LastName(assign.Target)
+		}
+	}
+	return ""
+}
+
+func (f *finder) call(n *ir.Call) {
+	name := ir.LastName(n.Fn)
+	if i := slices.IndexFunc(f.own, func(s config.Sink) bool { return lastPart(s.Call) == name }); i >= 0 {
+		f.add(n, sent, func(b *builder) { b.ownSink(f.own[i]) })
+		return
+	}
+	if api := f.knownAPI(n); api != nil {
+		for _, arg := range n.Args {
+			f.taken[arg.Value] = true
+		}
+		f.add(n, sent, func(b *builder) { b.call(api) })
+		return
+	}
+	switch {
+	case makesSystemMessage(name), f.unit.Language == ir.Go && len(n.Args) == 2 && isSystemRole(n.Args[0].Value):
+		f.systemMessage(n, nil)
+	case name == "bind_tools" || name == "bindTools" || name == "WithTools":
+		if len(n.Args) > 0 {
+			f.toolList(n, n.Args[0].Value, carried)
+		}
+	case name == "setRequestHandler" && len(n.Args) == 2 && strings.Contains(f.unit.Text(n.Args[0].Value), "ListTools"):
+		f.toolList(n, n.Args[1].Value, carried)
+	case (name == "registerTool" || name == "add_tool" || name == "AddTool") && f.inLoop() && mentionsMCP(f.unit):
+		f.add(n, carried, (*builder).registration)
+	case !f.fields(n, n.Args, name):
+		f.positionalTools(n, name)
+	}
+}
+
+func (f *finder) inLoop() bool {
+	return slices.ContainsFunc(f.path, func(n ir.Node) bool { _, ok := n.(*ir.Loop); return ok })
+}
+
+func mentionsMCP(unit *eval.Unit) bool {
+	return strings.Contains(unit.Source.Text, "mcp") || strings.Contains(unit.Source.Text, "modelcontextprotocol")
+}
+
+// positionalTools finds a call such as provider.Stream(ctx, history, tools).
+func (f *finder) positionalTools(n *ir.Call, callee string) {
+	if len(n.Args) < 2 {
+		return
+	}
+	argNamed := func(words ...string) int {
+		return slices.IndexFunc(n.Args, func(a ir.Field) bool { return hasWord(ir.LastName(a.Value), words...) })
+	}
+	if !strings.Contains(f.unit.Source.Text[n.Fn.Pos().End:min(n.End, n.Fn.Pos().End+400)], "ool") || !hasWord(callee, sendWords...) {
+		return
+	}
+	if tools := argNamed("tools"); tools >= 0 && argNamed(historyWords...) >= 0 {
+		f.toolList(n, n.Args[tools].Value, carried)
+	}
+}
+
+func (f *finder) record(n *ir.Record) {
+	if assign, ok := f.outer(1).(*ir.Assign); f.taken[n] || ok && assign.Target == n {
+		return
+	}
+	callee := n.Type.BaseName()
+	if call, ok := f.outer(1).(*ir.Call); ok && callee == "" {
+		callee = ir.LastName(call.Fn)
+	}
+	f.fields(n, n.Fields, callee)
+}
+
+// fields judges a record, or a call's keywords, by the keys.
+func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
+	if !slices.ContainsFunc(fields, func(field ir.Field) bool { return field.Key != nil }) {
+		return false
+	}
+	find := func(keys names) ir.Expr {
+		for _, field := range fields {
+			if keys.has(field.KeyName()) {
+				return field.Value
+			}
+		}
+		return nil
+	}
+	if role := find(names{"role"}); role != nil && isSystemRole(role) && find(contentKeys) != nil {
+		f.systemMessage(n, fields)
+		return true
+	}
+	for _, field := range fields {
+		f.schemaArray(field.KeyName(), field.Value)
+	}
+	prompt, loose, tools := find(promptKeys), find(loosePromptKeys), find(toolKeys)
+	isRequest := (prompt != nil || loose != nil || tools != nil) && (find(requestKeys) != nil || hasWord(callee, sendWords...)) ||
+		(prompt != nil || loose != nil) && tools != nil || find(modelKeys) != nil && find(names{"messages"}) != nil
+	switch {
+	case isRequest:
+		f.add(n, shaped, func(b *builder) {
+			b.request(b.options(), &api{agent: strings.HasSuffix(strings.ToLower(callee), "agent")})
+		})
+	case prompt != nil && !isPassedOn(prompt):
+		f.systemPrompt(prompt, prompt, carried)
+	default:
+		return false
+	}
+	return true
+}
+
+// isPassedOn reports whether a value comes from a field that is named for a
+// system prompt, and so is a sink already where that field is set.
+func isPassedOn(x ir.Expr) bool {
+	_, isField := x.(*ir.Attr)
+	return isField && promptKeys.has(ir.LastName(x))
+}
+
+func (f *finder) systemPrompt(at, value ir.Node, r rank) {
+	if _, empty := value.(*ir.Const); !empty {
+		f.add(at, r, func(b *builder) { b.system(b.at.Beside(value), "system") })
+	}
+}
+
+func (f *finder) toolList(at, value ir.Node, r rank) {
+	f.add(at, r, func(b *builder) { b.tools(b.at.Beside(value), b.at.Beside(value).Value().Invoke()) })
+}
+
+// pair finds LangChain's ("system", text).
+func (f *finder) pair(n *ir.List) {
+	if _, inList := f.outer(1).(*ir.List); inList && len(n.Items) == 2 && isLiteral(n.Items[0]) && isSystemRole(n.Items[0]) &&
+		strings.Contains(f.unit.Source.Text, "langchain") {
+		f.systemMessage(n, nil)
+	}
+}
+
+func isLiteral(x ir.Expr) bool {
+	_, ok := x.(*ir.Str)
+	return ok
+}
+
+// systemMessage takes a system message if it opens a conversation. A later one
+// leaves the prefix alone, and one with an id or a time is a notice in a chat.
+func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
+	if slices.ContainsFunc(fields, func(field ir.Field) bool {
+		return names{"id", "at", "time", "timestamp", "created_at", "level", "kind"}.has(field.KeyName())
+	}) || f.inMiddleware() {
+		return
+	}
+	var addedTo ir.Node
+	switch outer := f.outer(1).(type) {
+	case *ir.List:
+		if outer.Items[0] != n {
+			return
+		}
+		if sum, ok := f.outer(2).(*ir.Binary); ok && sum.Op == "+" && sum.Y == outer {
+			addedTo = sum.X
+		} else if assign, ok := f.outer(2).(*ir.Assign); ok && assign.Op == "+" {
+			addedTo = assign.Target
+		}
+	case *ir.Call:
+		switch name := ir.LastName(outer.Fn); {
+		case name == "unshift", name == "insert" && f.unit.Text(outer.Args[0].Value) == "0":
+		case name == "append" && f.unit.Language == ir.Go:
+			addedTo = outer.Args[0].Value
+		case name == "append" || name == "push":
+			method, ok := outer.Fn.(*ir.Attr)
+			if !ok {
+				return
+			}
+			addedTo = method.X
+		default:
+			return
+		}
+	case *ir.Assign:
+		if _, byIndex := outer.Target.(*ir.Index); !hasWord(ir.LastName(outer.Target), "system", "sys") && (!byIndex || !strings.HasSuffix(f.unit.Text(outer.Target), "[0]")) {
+			return
+		}
+	case *ir.Return:
+		if !hasWord(f.name(n), "system") || hasWord(f.name(n), uncachedWords...) {
+			return
+		}
+	default:
+		return
+	}
+	list, _ := f.outer(1).(*ir.List)
+	oneShot := list != nil && f.staysAsItIs(list)
+	f.add(n, carried, func(b *builder) { b.openingMessage(list, addedTo, oneShot) })
+}
+
+// staysAsItIs reports whether a list of messages is sent with nothing added to it.
+func (f *finder) staysAsItIs(list *ir.List) bool {
+	if slices.ContainsFunc(list.Items, func(x ir.Expr) bool { _, spread := x.(*ir.Spread); return spread }) || len(list.Items) < 2 {
+		return false
+	}
+	switch outer := f.outer(2).(type) {
+	case *ir.Call, *ir.Record:
+		return !strings.Contains(f.unit.Text(outer), "ools")
+	case *ir.Assign:
+		rest, name := f.unit.Source.Text[outer.End:f.enclosingEnd()], ir.LastName(outer.Target)
+		_, local := outer.Target.(*ir.Name)
+		return local && !strings.Contains(rest, "ools") && !slices.ContainsFunc([]string{name + ".", name + " +=", "append(" + name, "return " + name},
+			func(use string) bool { return strings.Contains(rest, use) })
+	}
+	return false
+}
+
+func (f *finder) enclosingEnd() int {
+	for _, outer := range slices.Backward(f.path) {
+		if fn, ok := outer.(*ir.Func); ok {
+			return fn.End
+		}
+	}
+	return len(f.unit.Source.Text)
+}
+
+// inMiddleware reports whether the node is in a LangChain hook. Whether what a
+// hook adds is cached depends on its place in the stack, which is judged there.
+func (f *finder) inMiddleware() bool {
+	return slices.ContainsFunc(f.path, func(n ir.Node) bool {
+		switch n := n.(type) {
+		case *ir.Class:
+			return strings.HasSuffix(n.Name, "Middleware")
+		case *ir.Func:
+			return n.Name == "wrapModelCall" || n.DecoratedWith("wrap_model_call")
+		}
+		return false
+	})
+}
+
+func (f *finder) assign(n *ir.Assign) {
+	if _, isFunc := n.Value.(*ir.Func); n.Value == nil || isFunc {
+		return
+	}
+	name := ir.LastName(n.Target)
+	holder := ""
+	switch target := n.Target.(type) {
+	case *ir.Attr:
+		holder = ir.LastName(target.X)
+	case *ir.Index:
+		holder = ir.LastName(target.X)
+	}
+	switch {
+	case holder != "" && (toolKeys.has(name) || ir.SameName(name, "system")) && hasWord(holder, requestWords...):
+		if toolKeys.has(name) {
+			f.toolList(n, n.Value, carried)
+		} else {
+			f.systemPrompt(n, n.Value, carried)
+		}
+	case holder != "" && promptKeys.has(name) && !isPassedOn(n.Value) && !f.inMiddleware():
+		f.systemPrompt(n, n.Value, carried)
+	case holder != "":
+		f.schemaArray(name, n.Value)
+	case namesSystemPrompt(name) && !f.inMiddleware():
+		f.systemPrompt(n, n.Value, built)
+	}
+}
+
+// schemaArray takes the arrays of a tool's JSON Schema, whose order is sent as it is.
+func (f *finder) schemaArray(key string, value ir.Expr) {
+	if !ir.SameName(key, "required") && !ir.SameName(key, "enum") {
+		return
+	}
+	switch value := value.(type) {
+	case *ir.Const, *ir.Str, *ir.Unary, *ir.Binary, *ir.Attr:
+		return
+	case *ir.List:
+		if !slices.ContainsFunc(value.Items, func(x ir.Expr) bool { return !isLiteral(x) }) {
+			return
+		}
+	}
+	if hasWord(f.unit.Source.Path+" "+f.name(value), "tool", "tools") || strings.Contains(f.unit.Source.Text, "input_schema") {
+		f.add(value, carried, func(b *builder) { b.schemaArray(key) })
+	}
+}
+
+func (f *finder) function(n *ir.Func) {
+	owner := ""
+	if class, ok := f.outer(2).(*ir.Class); ok {
+		owner = class.Name
+	} else if n.Receiver != nil {
+		owner = n.Receiver.Type.BaseName()
+	}
+	returned := func(b *builder) *eval.Value { return b.e.Function(b.unit, n).Invoke() }
+	switch {
+	case len(n.Body) == 0 || n.Name == "":
+	case n.DecoratedWith("system_prompt", "instructions") && !strings.Contains(f.unit.Source.Text, "cache_instructions"),
+		n.DecoratedWith("dynamic_prompt"), namesSystemPrompt(n.Name) && !f.inMiddleware():
+		f.add(n, built, func(b *builder) { b.blocks(returned(b), b.at.Beside(n.NameRange), "system") })
+	case n.DecoratedWith("list_tools"):
+		f.add(n, carried, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
+	case hasWord(n.Name, "definitions", "defs", "schemas", "specs", "declarations") && hasWord(owner+" "+n.Name, "tool", "tools", "toolbox"):
+		f.add(n, built, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
+	case hasWord(n.Name, "tools") && hasWord(n.Name, "get", "load") && hasWord(f.unit.Source.Path+" "+owner+" "+n.Name, "mcp"):
+		f.add(n, built, func(b *builder) { b.serverTools(b.at.Beside(n.NameRange), returned(b)) })
+	}
+}
