@@ -64,9 +64,12 @@ func (r *reader) readDeepAgent(root *tree.Node) bool {
 // expanded, instruction goes to the user turn.
 func (r *reader) readADK(doc *tree.Document, n *tree.Node) bool {
 	instruction, static := n.Get("instruction"), n.Get("static_instruction")
+	if n.Parent() != nil || instruction.Kind() != tree.String {
+		return false
+	}
 	isADK := n.First("agent_class", "static_instruction", "output_key") != nil || stem(r.file.Path) == "root_agent" ||
 		strings.Contains(r.file.Text, "AgentConfig.json") || r.v.IsFile(path.Join(path.Dir(r.file.Path), "root_agent.yaml"))
-	if n.Parent() != nil || instruction.Kind() != tree.String || !isADK {
+	if !isADK {
 		return false
 	}
 	b := r.newPrompt(r.newAgent("Google ADK", n, modelOf(n)))
@@ -83,7 +86,7 @@ func (r *reader) readADK(doc *tree.Document, n *tree.Node) bool {
 		return true
 	}
 	b.system(instruction.Name(), stringProse(instruction, template.Braces))
-	allMove := b.fixed == 0 && !slices.ContainsFunc(b.slots, func(s slot) bool { _, ok := s.sentence(); return !ok })
+	allMove := b.unknown == 0 && !slices.ContainsFunc(b.slots, func(s slot) bool { _, ok := s.sentence(); return !ok })
 	b.offerSteady(&destination{"the user turn, by making the rest `static_instruction`", doc, func(s string) []text.Edit {
 		added := n.Add(tree.Pair{Key: "instruction", Value: s})
 		if !allMove || added == nil {

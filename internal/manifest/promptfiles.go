@@ -33,7 +33,8 @@ func splitMessages(doc *tree.Document, marker *regexp.Regexp, firstRole string, 
 	var messages []message
 	role, start := firstRole, doc.Body
 	add := func(end int) {
-		if body := strings.TrimSpace(src[start:end]); body != "" {
+		body := strings.TrimSpace(src[start:end])
+		if slices.ContainsFunc(template.Scan(body, dialect), givesText) {
 			from := start + strings.Index(src[start:end], body)
 			messages = append(messages, message{role, fileProse(doc.File, from, from+len(body), dialect)})
 		}
@@ -46,6 +47,10 @@ func splitMessages(doc *tree.Document, marker *regexp.Regexp, firstRole string, 
 	}
 	add(len(src))
 	return messages
+}
+
+func givesText(p template.Piece) bool {
+	return p.Kind != template.Literal || strings.TrimSpace(p.Text) != ""
 }
 
 func (r *reader) readPrompty() {
@@ -74,12 +79,8 @@ func (r *reader) readMessages(framework string, doc *tree.Document, messages []m
 	if leading < 0 {
 		leading = len(messages)
 	}
-	var to *destination
 	for _, m := range messages[leading:] {
 		r.instruct(m.prose)
-		if m.role == "user" && isUnguarded(doc, m) {
-			to = &destination{name: "the user message", take: func(s string) []text.Edit { return m.replace(0, 0, s+"\n\n") }}
-		}
 	}
 	if leading == 0 {
 		return
@@ -92,7 +93,13 @@ func (r *reader) readMessages(framework string, doc *tree.Document, messages []m
 	for _, m := range messages[:leading] {
 		b.system(m.role, m.prose)
 	}
-	b.offerSteady(to)
+	b.offerSteady(&destination{name: "the user message", take: func(s string) []text.Edit {
+		last := messages[len(messages)-1]
+		if last.role != "user" || !isUnguarded(doc, last) {
+			return nil
+		}
+		return last.replace(0, 0, s+"\n\n")
+	}})
 }
 
 // isUnguarded reports whether a message starts outside every loop and condition.

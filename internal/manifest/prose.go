@@ -13,8 +13,12 @@ import (
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
-// maxIncludes bounds the templates that one file may pull in.
-const maxIncludes = 200
+const (
+	// maxIncludes bounds the templates that one file may pull in.
+	maxIncludes = 200
+	// maxSlots bounds the varying slots that are told apart in one prompt.
+	maxSlots = 50
+)
 
 // A prose is text for a model: part of a file, or of a string in one.
 type prose struct {
@@ -72,8 +76,8 @@ type prompt struct {
 	*reader
 	agent *assemble.Agent
 	slots []slot
-	// fixed counts the other slots, whose values are unknown.
-	fixed int
+	// unknown counts the other slots.
+	unknown int
 }
 
 func (r *reader) newPrompt(a *assemble.Agent) *prompt { return &prompt{reader: r, agent: a} }
@@ -158,8 +162,8 @@ func (b *prompt) expand(p *prose, via []assemble.Step, replaced map[string]bool)
 
 func (b *prompt) cause(p *prose, piece template.Piece, via []assemble.Step) *assemble.Cause {
 	source, volatility := piece.Varies()
-	if source == 0 {
-		b.fixed++
+	if source == 0 || len(b.slots) == maxSlots {
+		b.unknown++
 		return nil
 	}
 	cause := &assemble.Cause{

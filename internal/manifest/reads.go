@@ -29,7 +29,7 @@ func (r *reader) checkRead(t tool) {
 		names = append(names, key)
 	}
 	if !readsFile(t.name) || !takesPath || slices.ContainsFunc(names, bounds) ||
-		hasWord(t.spec().Get("description").Text(), "truncated", "truncates", "capped", "limit", "limited", "max", "maximum", "most", "up") {
+		hasWord(t.spec().Get("description").Text(), "truncated", "truncates", "capped", "limit", "limited", "max", "maximum", "most") {
 		return
 	}
 	at := cmp.Or(t.spec().Get("name").Span(), t.node.Key().Span())

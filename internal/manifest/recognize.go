@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -153,7 +154,7 @@ func scan(file *workspace.File) evidence {
 }
 
 // keysWith yields the names that hold the stem and are written as keys.
-func keysWith(src, stem string) func(yield func(string) bool) {
+func keysWith(src, stem string) iter.Seq[string] {
 	isName := func(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c == '-' }
 	return func(yield func(string) bool) {
 		for end := 0; ; {
@@ -193,7 +194,7 @@ func modelOf(n *tree.Node) string {
 		model = field(model, "model", "modelid", "modelname", "id", "name", "value", "azuredeployment", "configuration")
 	}
 	id := model.Text()
-	if strings.ContainsAny(id, " \n{$") || !strings.ContainsAny(id, "0123456789-/:") && !slices.Contains([]string{"sonnet", "opus", "haiku"}, id) {
+	if strings.ContainsAny(id, " \n{$<") || !strings.ContainsAny(id, "0123456789-/:") && !slices.Contains([]string{"sonnet", "opus", "haiku"}, id) {
 		return ""
 	}
 	return id

@@ -124,7 +124,15 @@ func promptLeaf(n *tree.Node) *tree.Node {
 // bySection puts a prefix first and a suffix last, however they were written.
 func bySection(a, b *tree.Node) int {
 	rank := func(n *tree.Node) int {
-		return slices.IndexFunc([]bool{hasWord(n.Name(), "prefix"), hasWord(n.Name(), "base"), !hasWord(n.Name(), "suffix"), true}, func(is bool) bool { return is })
+		switch name := n.Name(); {
+		case hasWord(name, "prefix"):
+			return -2
+		case hasWord(name, "base"):
+			return -1
+		case hasWord(name, "suffix"):
+			return 1
+		}
+		return 0
 	}
 	return rank(a) - rank(b)
 }

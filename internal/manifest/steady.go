@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
@@ -35,9 +36,18 @@ func fix(title string, safe bool, edits []text.Edit) []facts.Fix {
 // offerSteady offers the fixes for the slots so far. The destination may be nil.
 func (b *prompt) offerSteady(to *destination) {
 	slots := b.slots
+	moves := map[template.Dialect]func() []facts.Fix{}
 	for _, s := range slots {
+		dialect := s.in.dialect
+		if moves[dialect] == nil {
+			moves[dialect] = sync.OnceValue(func() []facts.Fix { return move(slots, dialect, to) })
+		}
 		b.set.Offer(facts.Steady, s.cause.Span, func() []facts.Fix {
-			return append(move(s, slots, to), fix("Round the clock to the day", false, s.rounded())...)
+			round := fix("Round the clock to the day", false, s.rounded())
+			if _, movable := s.sentence(); !movable || to == nil {
+				return round
+			}
+			return slices.Concat(moves[dialect](), round)
 		})
 	}
 }
@@ -50,17 +60,14 @@ type sentence struct {
 
 // move takes every varying sentence along, so that the fixes of one agent are the
 // same edits and cannot add one key twice.
-func move(asked slot, slots []slot, to *destination) []facts.Fix {
-	if _, ok := asked.sentence(); to == nil || !ok {
-		return nil
-	}
+func move(slots []slot, dialect template.Dialect, to *destination) []facts.Fix {
 	var (
 		runs  []sentence // neighbours are cut as one
 		texts []string
 	)
 	for _, s := range slots {
 		next, ok := s.sentence()
-		if !ok || s.in.dialect != asked.in.dialect {
+		if !ok || s.in.dialect != dialect {
 			continue
 		}
 		last := len(runs) - 1
@@ -143,7 +150,7 @@ func (s sentence) cut(dropEmpty bool) []text.Edit {
 	gapBefore := len(before) - len(strings.TrimRight(before, space))
 	gapAfter := len(after) - len(strings.TrimLeft(after, space))
 	isFirst, isLast := gapBefore == len(before), gapAfter == len(after)
-	if n := s.in.node; isFirst && isLast && dropEmpty && n != nil && keyRole(n.Name()) == notPrompt && len(n.Parent().Children()) > 1 && isOneOf(n.Name(), "", "prefix", "suffix") {
+	if n := s.in.node; isFirst && isLast && dropEmpty && n != nil && len(n.Parent().Children()) > 1 && isOneOf(n.Name(), "", "prefix", "suffix") {
 		if edits := n.Remove(); edits != nil {
 			return edits
 		}

@@ -71,8 +71,12 @@ func (b *prompt) readTools(n *tree.Node) {
 		parts = append(parts, part)
 	}
 	b.add(assemble.KindTools, "standby tools", cmp.Or(lists.standby.at, lists.core.at), parts...).Order = lists.standby.order
+	checked := map[string]bool{}
 	for _, t := range slices.Concat(lists.core.tools, lists.standby.tools) {
-		b.checkRead(t)
+		if t.parameters() != nil && !checked[t.name] {
+			checked[t.name] = true
+			b.checkRead(t)
+		}
 	}
 }
 
@@ -97,7 +101,7 @@ func (b *prompt) collect(n *tree.Node, lists *toolLists, into *toolList) {
 	case isGlob(n.Text()):
 		b.discover(n, nil, lists, into)
 	case isDataPath(file.Text()) && file.Span().Path == b.file.Path:
-		if root := b.load(b.require(file)).Root(); root != nil {
+		if root := b.load(b.require(file)).Root(); root != nil && root.Span().Path != b.file.Path {
 			b.collect(cmp.Or(root.Get("tools"), root), lists, into)
 		} else {
 			into.tools = append(into.tools, tool{file.Text(), file})
