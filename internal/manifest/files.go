@@ -3,7 +3,6 @@ package manifest
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -47,10 +46,19 @@ func (r *reader) open(name string, at assemble.Span) *workspace.File {
 		r.problem(fmt.Errorf("%s %w", name, err), at)
 		return nil
 	}
-	if !slices.Contains(r.set.Files, file.Path) {
-		r.set.Files = append(r.set.Files, file.Path)
+	if _, seen := r.namedAt[file.Path]; !seen && file != r.file {
+		r.set.Files, r.namedAt[file.Path] = append(r.set.Files, file.Path), at
 	}
 	return file
+}
+
+// origin leads from a span, through the files that name its file, to the one being read.
+func (r *reader) origin(at assemble.Span) assemble.Origin {
+	origin := assemble.Origin{Span: at}
+	for next, ok := r.namedAt[at.Path]; ok; next, ok = r.namedAt[next.Path] {
+		origin.Steps = append(origin.Steps, assemble.Step{Span: next, Note: "the file is loaded here"})
+	}
+	return origin
 }
 
 // follow opens the file that a path names, and links the path to it.

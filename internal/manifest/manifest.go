@@ -52,6 +52,8 @@ type reader struct {
 	options facts.Options
 	file    *workspace.File
 	set     *facts.Set
+	// namedAt is where each of the other files is first named.
+	namedAt map[string]assemble.Span
 	// includes counts the templates included so far, which may name each other.
 	includes int
 }
@@ -67,7 +69,7 @@ func readFile(v *workspace.View, name string, options facts.Options) *facts.Set 
 	if len(file.Text) > maxSize {
 		return nil
 	}
-	r := &reader{v: v, options: options, file: file, set: &facts.Set{Files: []string{name}}}
+	r := &reader{v: v, options: options, file: file, set: &facts.Set{Files: []string{name}}, namedAt: map[string]assemble.Span{}}
 	switch {
 	case tree.SyntaxOf(name) != tree.FrontMatter:
 		r.readData()

@@ -95,6 +95,9 @@ func TestAPromptFileIsLinkedAndFollowed(t *testing.T) {
 	if link := before[0].Links[0]; link.Target != "prompts/system.md" || manifest[link.Start:link.End] != link.Target {
 		t.Errorf("got the link %+v", link)
 	}
+	if steps := before[0].Agents[0].Segments[0].Parts[1].Causes[0].Steps; len(steps) != 1 || steps[0].Span != before[0].Links[0].Span {
+		t.Errorf("the clock does not lead back to the manifest: %+v", steps)
+	}
 	w.SetBuffer("prompts/system.md", "You help.")
 	after := Read(w.View(), options)
 	if got := outline(after[0].Agents[0]); got != "system:You help." || after[1] != before[1] {

@@ -69,6 +69,8 @@ type slot struct {
 	template.Piece
 	in    *prose
 	cause *assemble.Cause
+	// included means that it is in a template that others may include too.
+	included bool
 }
 
 // A prompt gathers the segments of one agent.
@@ -122,8 +124,8 @@ func (b *prompt) parts(p *prose) []assemble.Part {
 }
 
 // expand leaves out the blocks that an extending template has replaced. via are
-// the includes that lead here.
-func (b *prompt) expand(p *prose, via []assemble.Step, replaced map[string]bool) []assemble.Part {
+// the files whose includes lead here.
+func (b *prompt) expand(p *prose, via []string, replaced map[string]bool) []assemble.Part {
 	pieces := template.Scan(p.text, p.dialect)
 	var (
 		parts  []assemble.Part
@@ -143,7 +145,7 @@ func (b *prompt) expand(p *prose, via []assemble.Step, replaced map[string]bool)
 			next = append(next, known(p.text[piece.Start:piece.End], at))
 		default:
 			part := hole(piece.Text, at)
-			if cause := b.cause(p, piece, via); cause != nil {
+			if cause := b.cause(p, piece, via != nil); cause != nil {
 				if cause.Source == assemble.Memory {
 					memory = cmp.Or(memory, cause)
 					cause = memory
@@ -160,17 +162,17 @@ func (b *prompt) expand(p *prose, via []assemble.Step, replaced map[string]bool)
 	return parts
 }
 
-func (b *prompt) cause(p *prose, piece template.Piece, via []assemble.Step) *assemble.Cause {
+func (b *prompt) cause(p *prose, piece template.Piece, included bool) *assemble.Cause {
 	source, volatility := piece.Varies()
 	if source == 0 || len(b.slots) == maxSlots {
 		b.unknown++
 		return nil
 	}
 	cause := &assemble.Cause{
-		Origin: assemble.Origin{Span: p.span(piece.Start, piece.End), Steps: via},
+		Origin: b.origin(p.span(piece.Start, piece.End)),
 		Source: source, Volatility: volatility, What: p.text[piece.Start:piece.End],
 	}
-	b.slots = append(b.slots, slot{piece, p, cause})
+	b.slots = append(b.slots, slot{piece, p, cause, included})
 	return cause
 }
 
@@ -182,7 +184,7 @@ func blocksOf(pieces []template.Piece) map[string]bool {
 	return blocks
 }
 
-func (b *prompt) include(p *prose, piece template.Piece, via []assemble.Step, replaced map[string]bool) []assemble.Part {
+func (b *prompt) include(p *prose, piece template.Piece, via []string, replaced map[string]bool) []assemble.Part {
 	at := p.span(piece.Start, piece.End)
 	unknown := []assemble.Part{hole(p.text[piece.Start:piece.End], at)}
 	if b.includes++; b.includes > maxIncludes || piece.Text == "" {
@@ -194,8 +196,8 @@ func (b *prompt) include(p *prose, piece template.Piece, via []assemble.Step, re
 		if file == nil {
 			continue
 		}
-		via := append([]assemble.Step{{Span: at, Note: "included here"}}, via...)
-		if slices.ContainsFunc(via, func(step assemble.Step) bool { return step.Path == file.Path }) {
+		via := append([]string{at.Path}, via...)
+		if slices.Contains(via, file.Path) {
 			return unknown
 		}
 		included := fileProse(file, 0, len(file.Text), p.dialect)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/template"
 	"github.com/ctxls/ctxls/internal/tree"
@@ -33,7 +32,7 @@ func (r *reader) checkRead(t tool) {
 		return
 	}
 	at := cmp.Or(t.spec().Get("name").Span(), t.node.Key().Span())
-	r.set.Reads = append(r.set.Reads, facts.Read{Origin: assemble.Origin{Span: at}, Kind: facts.ToolRead, What: signature})
+	r.set.Reads = append(r.set.Reads, facts.Read{Origin: r.origin(at), Kind: facts.ToolRead, What: signature})
 	r.set.Offer(facts.Bound, at, func() []facts.Fix {
 		const title = "Add `offset` and `limit`, with a default of 200 lines"
 		offset := tree.Object{{Key: "type", Value: "integer"}, {Key: "default", Value: 0}}

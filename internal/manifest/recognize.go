@@ -144,7 +144,7 @@ func scan(file *workspace.File) evidence {
 		return noAgent
 	case isTemplated(src):
 		return maybeAgent
-	case best == systemPrompt && (named || hasKey("model") && (hasKey("tools") || hasKey("middleware"))),
+	case best == systemPrompt && (named || hasKey("model")),
 		named && (hasKey("model") || hasKey("backstory")):
 		return surelyAgent
 	case best == systemPrompt || named || hasKey("backstory") || strings.Contains(src, "model") || hasKey("tools") || hasKey("llm"):

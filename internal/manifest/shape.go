@@ -89,7 +89,7 @@ func (r *reader) isCorroborated(n, source *tree.Node, role role) bool {
 // holdsPrompt tells a prompt, in any of its forms, from a label or a setting.
 func holdsPrompt(n *tree.Node, isPath bool) bool {
 	s := firstText(n)
-	return isPath && path.Ext(s) != "" || isPromptPath(s) || strings.Count(s, " ") >= 2 || len(s) > 30 && s[0] >= 0x80
+	return isPath && path.Ext(s) != "" || isPromptPath(s) || len(strings.Fields(s[:min(len(s), 500)])) >= 3 || len(s) > 30 && s[0] >= 0x80
 }
 
 func firstText(n *tree.Node) string {

@@ -116,7 +116,7 @@ func (s slot) sentence() (sentence, bool) {
 	words := src[start:end]
 	isWhole := strings.Count(words, "{") == strings.Count(words, "}") && strings.Count(words, "`")%2 == 0 &&
 		!strings.Contains(words, "{%") && !strings.HasSuffix(words, ":") && !isWrapped(src, start, end)
-	return sentence{s.in, start, end}, isWhole && end-start < maxSentence && s.Guard == nil && s.cause.Steps == nil
+	return sentence{s.in, start, end}, isWhole && end-start < maxSentence && s.Guard == nil && !s.included
 }
 
 func endsSentence(src string, at int) bool {

@@ -195,20 +195,16 @@ func deferHeaviest(tools []tool, model string, options facts.Options) []facts.Fi
 		sizes[t] = counter.Count(t.definition())
 		total += sizes[t]
 	}
-	var deferred facts.Fix
-	var names []string
+	var heaviest []*tree.Node
+	title := ""
 	for _, t := range slices.SortedStableFunc(slices.Values(tools), func(a, b tool) int { return sizes[b] - sizes[a] }) {
 		if total <= options.Config.Budgets.Tools*9/10 {
 			break
 		}
-		edits := t.node.Set("defer_loading", true)
-		if edits == nil {
-			return nil
-		}
-		deferred.Edits, names, total = append(deferred.Edits, edits...), append(names, t.name), total-sizes[t]
+		heaviest, total, title = append(heaviest, t.node), total-sizes[t], "Load `"+t.name+"` on demand"
 	}
-	if len(names) == 1 {
-		return fix("Load `"+names[0]+"` on demand", false, deferred.Edits)
+	if len(heaviest) > 1 {
+		title = fmt.Sprintf("Load the %d heaviest tools on demand", len(heaviest))
 	}
-	return fix(fmt.Sprintf("Load the %d heaviest tools on demand", len(names)), false, deferred.Edits)
+	return fix(title, false, tree.AddToEach(heaviest, tree.Pair{Key: "defer_loading", Value: true}))
 }

@@ -117,6 +117,29 @@ func (n *Node) Add(pairs ...Pair) []text.Edit {
 	}, n.insertion(entries)...)
 }
 
+// AddToEach adds one key to many maps, and parses each of their files only once.
+func AddToEach(maps []*Node, pair Pair) []text.Edit {
+	var all []text.Edit
+	byFile := map[*Document][]text.Edit{}
+	for _, n := range maps {
+		if n.Kind() != Map || n.Get(pair.Key) != nil {
+			return nil
+		}
+		edits := n.insertion([]string{n.doc.Syntax.renderPair(pair)})
+		all, byFile[n.doc] = append(all, edits...), append(byFile[n.doc], edits...)
+	}
+	after := map[*Document]*Document{}
+	for d, edits := range byFile {
+		after[d] = d.after(edits)
+	}
+	for _, n := range maps {
+		if after[n.doc] == nil || !n.twinIn(after[n.doc]).Get(pair.Key).holds(pair.Value) {
+			return nil
+		}
+	}
+	return all
+}
+
 // Append puts new items at the end of a list.
 func (n *Node) Append(values ...any) []text.Edit {
 	if n.Kind() != List || len(values) == 0 {

@@ -35,7 +35,11 @@ func (d *Document) parseYAML(start, end int) ([]*Node, *Error) {
 		case errors.Is(err, io.EOF):
 			return roots, nil
 		case errors.As(err, &located):
-			return nil, d.errorAt(b.offset(located.Mark.Line, located.Mark.Column), strings.TrimSpace(located.Message+" "+located.ContextMsg))
+			mark := located.Mark
+			if strings.Contains(located.Message, "end of stream") && located.ContextMark.Line > 0 { // a quote was left open
+				mark = located.ContextMark
+			}
+			return nil, d.errorAt(b.offset(mark.Line, mark.Column), strings.TrimSpace(located.Message+" "+located.ContextMsg))
 		case err != nil:
 			return nil, d.errorAt(start, firstLine(err.Error()))
 		}
