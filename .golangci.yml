@@ -16,6 +16,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [prompty]
     nolintlint:
       require-explanation: true
       require-specific: true

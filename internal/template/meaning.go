@@ -52,8 +52,13 @@ func Words(name string) []string {
 
 // among reports whether the word is in a list that is separated by spaces.
 func among(word, list string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == word {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
 			return true
 		}
 	}

@@ -141,7 +141,7 @@ func guessTags(text string) Dialect {
 		if _, text, found = strings.Cut(text, "{{"); !found {
 			return guess
 		}
-		tag := strings.TrimLeft(text, "-~ ")
+		tag := strings.TrimLeft(text, "-~\u00a0"+space)
 		word := tag[:nameEnd(tag, 0)]
 		switch {
 		case tag == "":

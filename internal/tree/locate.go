@@ -67,7 +67,7 @@ func (n *Node) step(src string, want byte) (read, written int) {
 }
 
 func escapeSize(src string) (read, written int) {
-	digits := 0
+	var digits int
 	switch src[1] {
 	case '\n', '\r':
 		return len(src) - len(strings.TrimLeft(src[1:], " \t\r\n")), 0
