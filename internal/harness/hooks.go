@@ -51,7 +51,7 @@ func matchesStartup(matcher string) bool {
 
 // followHook records what a command does, and returns why its output varies.
 func (s *session) followHook(command *tree.Node, folders map[string]string, heard bool) []*assemble.Cause {
-	effects := hook.Analyze(s.view, hook.Command{Text: command.Text(), Span: command.Span(), Dir: s.dir, Folders: folders})
+	effects := hook.Analyze(s.view, hook.Command{Text: command.Text(), Span: command.Span(), Dir: s.dir, Folders: folders, Unheard: !heard})
 	s.set.Files = append(s.set.Files, effects.Scripts...)
 	s.set.Offers = append(s.set.Offers, effects.Offers...)
 	if heard && s.judges(command.Span().Path) {

@@ -22,6 +22,8 @@ type Command struct {
 	// Folders are the variables that name folders, such as CLAUDE_PROJECT_DIR, with
 	// their workspace paths.
 	Folders map[string]string
+	// Unheard means that the model never sees the output, so only Writes matter.
+	Unheard bool
 }
 
 // Effects are what a hook does that bears on the context.
@@ -41,6 +43,7 @@ type Effects struct {
 // Analyze follows a command into the project's shell scripts.
 func Analyze(view *workspace.View, command Command) Effects {
 	sh := newShell(view, command.Dir, command.Folders)
+	sh.unheard = command.Unheard
 	inline := inlineScript(view, command)
 	printed := sh.run(inline, inline.parse(), nil)
 	for i, f := range printed {

@@ -56,6 +56,7 @@ var scripts = []struct{ script, want string }{
 	{`KEY=secret env TZ=UTC date`, "session: date"},
 	{`x=$(date); (x=1; y=$(date -u)); echo "$x$y"`, "session: date"},
 	{`git symbolic-ref refs/remotes/origin/HEAD`, ""},
+	{`r=$PWD; while [ ! -d "$r/.git" ]; do r=${r%/*}; done; cat "$r/docs/style.md"`, "fixed: docs/style.md"},
 	{`echo $RANDOM`, "session: $RANDOM"},
 	{`git -C . status --short | head -20`, "session: git -C . status --short"},
 	{`git rev-parse --abbrev-ref HEAD`, "machine: git rev-parse --abbrev-ref HEAD"},
@@ -108,6 +109,21 @@ func TestFixesInsideAnEscapedString(t *testing.T) {
 		got, err := text.Apply(strconv.Quote(command), offers[0].Fixes()[0].Edits)
 		if err != nil || got != strconv.Quote(want) {
 			t.Errorf("%s: got %s, %v", command, got, err)
+		}
+	}
+}
+
+func TestUnheardHookIsFollowedOnlyToMemory(t *testing.T) {
+	padding := strings.Repeat("# See AGENTS.md > Hooks.\n", 100)
+	for script, want := range map[string]string{
+		`date >> AGENTS.md`:                   "AGENTS.md gets date",
+		"f=\"$PWD/AGENTS.md\"\ndate > \"$f\"": "AGENTS.md gets date",
+		`date | tee -a AGENTS.md >&2`:         "AGENTS.md gets date",
+		`echo "Read AGENTS.md"; date > log`:   "",
+	} {
+		e := Analyze(open(map[string]string{"stop.sh": padding + script}), Command{Text: "sh stop.sh", Dir: ".", Unheard: true})
+		if got := describe(e); got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
 		}
 	}
 }

@@ -125,3 +125,30 @@ func isShell(file *workspace.File) bool {
 	}
 	return isShellExtension(path.Ext(file.Path))
 }
+
+// maxWrapperSize is the size up to which a script may do no more than call another.
+const maxWrapperSize = 1024
+
+// mayWriteMarkdown spares parsing the many guard scripts that cannot be rewriting
+// a memory file: no line of theirs redirects to one or keeps its name.
+func mayWriteMarkdown(source string) bool {
+	if len(source) <= maxWrapperSize {
+		return true
+	}
+	for line := range strings.Lines(source) {
+		before, _, named := strings.Cut(line, ".md")
+		words := strings.Fields(before)
+		if !named || len(words) == 0 || words[0][0] == '#' {
+			continue
+		}
+		redirects := strings.Contains(strings.Join(words[max(len(words)-2, 0):], ""), ">")
+		if redirects || strings.Contains(words[len(words)-1], "=") || slices.ContainsFunc(words, isWriter) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWriter(word string) bool {
+	return word == "tee" || word == "mv" || word == "cp" || word == "sed"
+}

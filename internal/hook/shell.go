@@ -18,7 +18,8 @@ const (
 
 // A shell walks a script once, taking every branch.
 type shell struct {
-	view *workspace.View
+	view    *workspace.View
+	unheard bool
 
 	script    *script
 	dir       string
@@ -69,6 +70,9 @@ func (sh *shell) run(s *script, stmts []*syntax.Stmt, stdin flows) flows {
 func (sh *shell) runFile(file *workspace.File, args []value, stdin flows) flows {
 	if !slices.Contains(sh.scripts, file.Path) {
 		sh.scripts = append(sh.scripts, file.Path)
+	}
+	if sh.unheard && !mayWriteMarkdown(file.Text) {
+		return nil
 	}
 	outer := sh.name
 	sh.name = path.Join(projectDir, file.Path)
@@ -241,6 +245,8 @@ func (sh *shell) assign(a *syntax.Assign) {
 		v = old.join(v)
 	case sh.branches > 0 && !derived:
 		v.flows = old.flows.with(v.flows)
+	case sh.branches > 0 && v.text == unknown && old.text == projectDir:
+		v.text = projectDir // a search up the tree for the root, which starts there
 	}
 	sh.set(name, v)
 }

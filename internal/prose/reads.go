@@ -18,7 +18,6 @@ var (
 	warnsOff = pattern(`\b(don['’]?ts?|do not|never|avoid|bad|wrong|incorrect|anti-?patterns?|mistakes?|pitfalls?|forbidden|prohibited|wasteful|` +
 		`red flags?|not to|must not|should not)\b|❌|🚫|✗|不要|禁止|避免|错误|反例|反模式`)
 	namesFile = pattern(`[\w*>}\]-]\.(md|mdc|txt|rst|json|ya?ml|toml|ini|cfg|csv|xml|html|py|[jt]sx?|go|rs|sh)\b|\breadme\b`)
-	clauseEnd = pattern(`[.!?](\s|$)|[。！？]|\n\s*(\n|[-*+#>|<] ?|\d+[.)、])`)
 )
 
 // WholeFileOrders finds the orders in a text. quoted means that the text is the
@@ -110,28 +109,35 @@ func unquote(source string) string {
 // sentenceAround is the sentence that holds an offset, across wrapped lines.
 func sentenceAround(s string, at int) Range {
 	r := Range{max(at-reach, 0), min(at+reach, len(s))}
-	if ends := clauseEnd().FindAllStringIndex(s[r.Start:at], -1); ends != nil {
-		r.Start += ends[len(ends)-1][1]
-	}
-	if end := clauseEnd().FindStringIndex(s[at:r.End]); end != nil {
-		r.End = at + end[0]
-	}
-	// A line that starts with a capital starts a sentence, with or without a full stop.
 	for i := r.Start; i < r.End; i++ {
-		if s[i] != '\n' {
-			continue
-		}
-		if next := strings.TrimLeft(s[i+1:r.End], " \t"); next != "" && next[0] >= 'a' && next[0] <= 'z' {
-			continue
-		}
-		if i > at {
+		size := sentenceBreak(s[i:r.End])
+		if size > 0 && i >= at {
 			r.End = i
-			break
+		} else if size > 0 {
+			r.Start = i + size
 		}
-		r.Start = i + 1
 	}
 	r.End = at + len(strings.TrimRight(s[at:r.End], " \t\r\n"))
 	return r
+}
+
+// sentenceBreak is the size of the mark that starts s, if that ends a sentence.
+func sentenceBreak(s string) int {
+	switch s[0] {
+	case '.', '!', '?':
+		if len(s) == 1 || s[1] <= ' ' {
+			return 1
+		}
+	case '\n': // only a line in lower case continues the one before
+		if next := strings.TrimLeft(s[1:], " \t"); next == "" || next[0] < 'a' || next[0] > 'z' {
+			return 1
+		}
+	case "。"[0], "！"[0]:
+		if strings.HasPrefix(s, "。") || strings.HasPrefix(s, "！") || strings.HasPrefix(s, "？") {
+			return len("。")
+		}
+	}
+	return 0
 }
 
 // isMention reports whether the words at an offset are shown rather than meant:

@@ -19,28 +19,71 @@ type repeat struct {
 	original *assemble.Part
 }
 
+// A passage is a part that is large enough to hold a repeat.
+type passage struct {
+	assemble.Part
+	segment *assemble.Segment
+}
+
 func duplicateContext(p *pass) {
-	for _, x := range p.prefixes {
-		var segments []*assemble.Segment
-		var parts []*assemble.Part
+	lists := make([][]*passage, len(p.prefixes))
+	for i, x := range p.prefixes {
 		for s, part := range x.static(assemble.Position{}, x.end()) {
 			always := s.Presence == assemble.Always && part.Presence == assemble.Always
 			// Tools and catalogue entries share boilerplate that each of them needs.
 			if always && s.Kind != assemble.KindTools && part.Item == "" && part.Origin.Path != "" && len(part.Text) >= sizeableBytes {
-				own := *part // two segments may share their parts
-				segments, parts = append(segments, s), append(parts, &own)
-			}
-		}
-		if len(parts) < 2 {
-			continue
-		}
-		seen := map[string]*assemble.Part{}
-		for i, part := range parts {
-			if r, whole := longestRepeat(part, seen); r.bytes >= sizeableBytes {
-				p.report(duplicateFinding(p, x, segments[i], part, r, whole))
+				lists[i] = append(lists[i], &passage{*part, s})
 			}
 		}
 	}
+	shared := sharedBytes(lists)
+	for i, x := range p.prefixes {
+		seen := map[string]*assemble.Part{}
+		for _, next := range lists[i] {
+			if shared[next.Text] < sizeableBytes {
+				continue
+			}
+			if r, whole := longestRepeat(&next.Part, seen); r.bytes >= sizeableBytes {
+				p.report(duplicateFinding(p, x, next.segment, &next.Part, r, whole))
+			}
+		}
+	}
+}
+
+// sharedBytes bounds how much of each text is also in another. Subagents load the
+// same files, so this looks at each text once and spares most of the work.
+func sharedBytes(lists [][]*passage) map[string]int {
+	type tally struct{ shared, lastList int }
+	texts, holders := map[string]*tally{}, map[string]*tally{}
+	for i, list := range lists {
+		if len(list) < 2 {
+			continue
+		}
+		for _, next := range list {
+			if known := texts[next.Text]; known != nil {
+				if known.lastList == i {
+					known.shared += len(next.Text)
+				}
+				known.lastList = i
+				continue
+			}
+			own := &tally{lastList: i}
+			texts[next.Text] = own
+			for line := range strings.Lines(next.Text) {
+				line = strings.TrimSpace(line)
+				if holder := holders[line]; holder == nil {
+					holders[line] = own
+				} else if holder != own {
+					holder.shared, own.shared = holder.shared+len(line), own.shared+len(line)
+				}
+			}
+		}
+	}
+	shared := make(map[string]int, len(texts))
+	for text, t := range texts {
+		shared[text] = t.shared
+	}
+	return shared
 }
 
 // longestRepeat also says whether the repeat is all of the part, and adds the
