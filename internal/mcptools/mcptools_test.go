@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -208,7 +209,7 @@ func TestTimeoutEndsChildren(t *testing.T) {
 }
 
 func TestRedaction(t *testing.T) {
-	c := Client{Root: "/home/me/app", Environ: []string{"HOME=/home/me", "SHELL=/bin/sh", "GH_TOKEN=abcd", "MAX_TOKENS=100000", "TOKEN_LIMIT=4096", "DSN=an-inherited-value"}}
+	c := Client{Root: "/home/me/app", Environ: []string{"HOME=/home/me", "PWD=/home/me/app/src", "SHELL=/bin/sh", "GH_TOKEN=abcd", "MAX_TOKENS=100000", "TOKEN_LIMIT=4096", "DSN=an-inherited-value"}}
 	r := c.redactor(c.fill(Server{
 		Args:    []string{"--api-key", "k-123", "postgres://me:hunter2@db/x"},
 		Env:     map[string]string{"PASSWORD": "swordfish", "TOOLSETS": "issues", "TENANT": "Acme Inc", "PIN": "12345678"},
@@ -236,9 +237,10 @@ func TestFill(t *testing.T) {
 	c := Client{Root: "/app", Environ: []string{"A=x"}}
 	l := c.fill(Server{
 		Args: []string{"${A} ${env:A} {env:A} $A ${B:-y} ${B:-} ${workspaceFolder} ${input:key}"},
-		Env:  map[string]string{"V": "$A pa$sword"},
+		Env:  map[string]string{"V": "$A pa$sword", "B": "${B}"},
 	})
-	if l.Args[0] != "x x x $A y  /app ${input:key}" || l.Env["V"] != "x pa$sword" || !slices.Equal(l.unfilled, []string{"${input:key}"}) {
+	if l.Args[0] != "x x x $A y  /app ${input:key}" || !maps.Equal(l.Env, map[string]string{"V": "x pa$sword"}) ||
+		!slices.Equal(l.unfilled, []string{"${input:key}", "${B}"}) {
 		t.Errorf("got %+v", l)
 	}
 }

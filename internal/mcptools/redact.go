@@ -49,7 +49,7 @@ var (
 func (c Client) redactor(l launch) redactor {
 	names := map[string]string{} // by value
 	add := func(name, value string) {
-		if len(value) < minSecret || slices.Contains(l.unfilled, value) {
+		if len(value) < minSecret || variable().FindString(value) == value && strings.Contains(value, "{") {
 			return
 		}
 		for _, form := range []string{value, url.QueryEscape(value), base64.StdEncoding.EncodeToString([]byte(value))} {
@@ -73,7 +73,10 @@ func (c Client) redactor(l launch) redactor {
 	if u, err := url.Parse(l.URL); err == nil && len(u.RequestURI()) >= minInherited {
 		add("url", u.RequestURI())
 	}
-	addAll(c.variables(), func(name, value string) bool { return len(value) >= minInherited || name == "HOME" })
+	addAll(c.variables(), func(name, value string) bool {
+		// A path in the project, such as PWD, depends on where ctxls was run.
+		return (len(value) >= minInherited || name == "HOME") && !strings.HasPrefix(value, c.Root)
+	})
 	for _, name := range slices.Sorted(maps.Keys(l.Headers)) {
 		if _, credential, ok := strings.Cut(l.Headers[name], " "); ok && secretName().MatchString(name) {
 			add(name, credential) // what follows "Bearer"

@@ -40,7 +40,8 @@ func (c Client) Describe(s Server) []string {
 		}
 	}
 	if s.Command != "" {
-		hide := c.redactor(filled)
+		// Only what the config itself holds is hidden: the rest must read as written.
+		hide := Client{}.redactor(launch{Server: s})
 		words := append([]string{s.Command}, s.Args...)
 		for i, word := range words {
 			if words[i] = hide.text(word); word == "" || strings.ContainsAny(word, " \t\n\"'") {
@@ -123,6 +124,8 @@ func (c Client) fill(s Server) launch {
 		l.Args[i] = expand(arg, false)
 	}
 	l.Env, l.Headers = expandValues(s.Env), expandValues(s.Headers)
+	// Passing on a variable that is not set leaves it unset.
+	maps.DeleteFunc(l.Env, func(_, value string) bool { return slices.Contains(l.unfilled, value) })
 	return l
 }
 
