@@ -18,6 +18,8 @@ func TestMemoryBeforeCache(t *testing.T) {
 		{"its wrapper is a segment", on(claude, marked(prompt), segment(assemble.KindMemory, recall), marked(segment(assemble.KindMemory, wrapper))), ""},
 		{"one string", on("", system(words(20), recall)), "recall warning"},
 		{"a block ahead", on(claude, marked(system(recall)), marked(prompt)), "comes ahead of static text"},
+		{"ahead of a marked unknown", on(claude, system(recall), marked(system(hole()))), "comes ahead of static text"},
+		{"ahead of an unknown", on(claude, system(recall), system(hole())), ""},
 		{"no static text", on(claude, marked(memory)), ""},
 		{"last, with no markers", on(gpt, system(words(2000), recall, words(2))), ""},
 		{"first, with no markers", on(gpt, system(recall, words(2000))), "recall warning"},

@@ -205,7 +205,12 @@ func (x *prefix) closedAhead(at assemble.Position) bool {
 }
 
 // staticFollows reports whether static text follows a position in the cached part.
-func (x *prefix) staticFollows(at assemble.Position) bool { return x.holdsStatic(at, x.cachedEnd()) }
+// An author who marks a block of unknown text says that it is static.
+func (x *prefix) staticFollows(at assemble.Position) bool {
+	return x.holdsStatic(at, x.cachedEnd()) || slices.ContainsFunc(x.Segments[at.Segment+1:], func(s assemble.Segment) bool {
+		return s.Kind == assemble.KindSystem && !s.Joined && s.Breakpoint != nil && s.Breakpoint.Span.Path != "" && s.Volatility() == assemble.Unknown
+	})
+}
 
 // lostTokens is the static text that a change at a site keeps from being reused.
 // Where reuse goes by markers, that starts at the marker ahead of it.
