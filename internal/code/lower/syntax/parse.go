@@ -95,8 +95,9 @@ func (g *Grammar) Parse(path, text string) *Tree {
 	root := C.ts_tree_root_node(tree)
 	nodes := make([]flatNode, C.ts_node_descendant_count(root)+1)
 	count := C.flatten(root, &g.roles[0], C.uint16_t(len(g.roles)-2), inC(nodes), inC(old.nodes), C.uint32_t(len(old.nodes)), change)
-	g.recent.keep(parsed{path, text, tree, nodes[:count]})
-	return &Tree{text: text, nodes: nodes[:count], grammar: g, broken: bool(C.ts_node_has_error(root))}
+	broken := bool(C.ts_node_has_error(root))
+	g.recent.keep(parsed{path, text, tree, nodes[:count]}) // another goroutine may now free the tree
+	return &Tree{text: text, nodes: nodes[:count], grammar: g, broken: broken}
 }
 
 func inC(nodes []flatNode) *C.FlatNode { return (*C.FlatNode)(unsafe.Pointer(unsafe.SliceData(nodes))) }
