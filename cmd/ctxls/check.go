@@ -38,7 +38,8 @@ if the check could not be done.`,
 		Example: `  ctxls check
   ctxls check --fix agents/
   git diff main... | ctxls check --patch -`,
-		RunE: f.run,
+		PreRun: collectLess,
+		RunE:   f.run,
 	}
 	choiceFlag(cmd, &f.format, "format", "output format", "text", "json", "sarif", "github")
 	choiceFlag(cmd, &f.failOn, "fail-on", "the lowest severity that gives exit code 1", "warning", "error", "info", "hint", "never")

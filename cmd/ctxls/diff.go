@@ -36,8 +36,9 @@ two captured request bodies. Nothing is checked out.`,
 		Example: `  ctxls diff
   ctxls diff main...HEAD --format markdown
   ctxls diff first-request.json second-request.json`,
-		Args: cobra.MaximumNArgs(2),
-		RunE: f.run,
+		Args:   cobra.MaximumNArgs(2),
+		PreRun: collectLess,
+		RunE:   f.run,
 	}
 	choiceFlag(cmd, &f.format, "format", "output format", "text", "json", "markdown")
 	cmd.Flags().BoolVar(&f.exitCode, "exit-code", false, "exit with 1 if a prefix changed")

@@ -34,8 +34,9 @@ A folder is where a harness starts. A file selects the agents that it is part of
 		Example: `  ctxls prefix --outline
   ctxls prefix services/api --agent codex
   ctxls prefix agent.yaml --format raw`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: f.run,
+		Args:   cobra.MaximumNArgs(1),
+		PreRun: collectLess,
+		RunE:   f.run,
 	}
 	choiceFlag(cmd, &f.format, "format", "output format", "text", "json", "raw")
 	modelFlag(cmd, &f.query.Model, "assemble and count for the model `ID`")

@@ -135,6 +135,19 @@ func TestAnEditRedoesOneSetAndSparesOldResults(t *testing.T) {
 	}
 }
 
+func TestAResultHasEveryFileThatItMentions(t *testing.T) {
+	files := map[string]string{}
+	for i := range 3 * maxSearches {
+		files[fmt.Sprint(i, ".toy")] = fmt.Sprint("agent", i)
+	}
+	r := openToy(files).Assemble(Query{})
+	for name, content := range files {
+		if file := r.File(name); file == nil || file.Text != content || r.File("no"+name) != nil {
+			t.Errorf("%s is %+v", name, file)
+		}
+	}
+}
+
 // Every one of the 2,000 files is an agent here, and one in twenty has a finding.
 func BenchmarkPassAfterAnEdit(b *testing.B) {
 	e := openToy(nil)

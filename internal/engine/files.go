@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"maps"
+	"sync"
+
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
@@ -68,4 +71,36 @@ func (t fileTable) addOrigin(v *workspace.View, o assemble.Origin) {
 	for _, step := range o.Steps {
 		t.add(v, step.Path)
 	}
+}
+
+// maxSearches is about how many searches of the tables cost as much as merging them.
+const maxSearches = 16
+
+// A fileIndex finds a file in the tables of a pass. It merges them only once it
+// has been asked for many, since after an edit the server needs very few.
+type fileIndex struct {
+	mu      sync.Mutex
+	found   fileTable
+	digests []*digest // nil once merged
+}
+
+func (x *fileIndex) find(name string) *workspace.File {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if file, known := x.found[name]; known {
+		return file
+	}
+	if len(x.found) > maxSearches {
+		for _, d := range x.digests {
+			maps.Copy(x.found, d.files)
+		}
+		x.digests = nil
+		return x.found[name]
+	}
+	var file *workspace.File
+	for i := 0; file == nil && i < len(x.digests); i++ {
+		file = x.digests[i].files[name]
+	}
+	x.found[name] = file
+	return file
 }

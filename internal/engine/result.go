@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/config"
@@ -29,12 +28,12 @@ type Result struct {
 	Problems []facts.Problem
 
 	digests []*digest
-	files   func() fileTable
+	files   *fileIndex
 }
 
 // File returns the text that the result's spans in that path refer to, or nil.
 // It also has the config file, if there is one.
-func (r *Result) File(name string) *workspace.File { return r.files()[name] }
+func (r *Result) File(name string) *workspace.File { return r.files.find(name) }
 
 // Examined lists, sorted, the files that front ends looked into.
 func (r *Result) Examined() []string {
@@ -103,13 +102,7 @@ func merge(s *settings, digests []*digest, failures []facts.Problem) *Result {
 	})
 	slices.SortStableFunc(r.Problems, func(a, b facts.Problem) int { return compareSpans(a.Span, b.Span) })
 	r.Problems = slices.Compact(r.Problems)
-	r.files = sync.OnceValue(func() fileTable {
-		files := fileTable{config.FileName: s.file}
-		for _, d := range digests {
-			maps.Copy(files, d.files)
-		}
-		return files
-	})
+	r.files = &fileIndex{found: fileTable{config.FileName: s.file}, digests: digests}
 	return r
 }
 
