@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -96,12 +97,18 @@ func (sh *shell) effects(printed flows) Effects {
 			e.offer(facts.Bound, f)
 		}
 	}
-	for name, written := range sh.files {
-		name, ok := inProject(name)
-		for _, f := range written {
-			if ok && f.cause != nil {
-				e.Writes[name] = append(e.Writes[name], e.addCause(f))
+	for _, target := range slices.Sorted(maps.Keys(sh.files)) {
+		name, ok := inProject(target)
+		for _, f := range sh.files[target] {
+			if !ok || f.cause == nil {
+				continue
 			}
+			if sh.appended[target] { // the file changes at each run, however steady the new line is
+				f.fix, f.cause = nil, &assemble.Cause{
+					Source: f.cause.Source, Volatility: assemble.Session, Advice: "append to a file that the agent reads on demand",
+				}
+			}
+			e.Writes[name] = append(e.Writes[name], e.addCause(f))
 		}
 	}
 	return e

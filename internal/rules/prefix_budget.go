@@ -14,7 +14,7 @@ func prefixBudget(p *pass) {
 	budget := p.env.Config.Budgets.Prefix
 	reported := oversizedImports(p)
 	for _, x := range p.prefixes {
-		weights, total := x.overBudget(budget, func(s *assemble.Segment, part *assemble.Part) string {
+		weights, total := p.overBudget(x, budget, func(s *assemble.Segment, part *assemble.Part) string {
 			switch path := part.Origin.Path; {
 			case s.Kind == assemble.KindTools || path == "" || reported[path]:
 				return ""

@@ -73,7 +73,7 @@ type Env struct {
 
 // Check runs every rule on one set. Pass the findings of all sets to [Merge].
 func Check(view *workspace.View, set *facts.Set, env Env) []Finding {
-	p := &pass{view: view, set: set, env: env}
+	p := &pass{view: view, set: set, env: env, counts: map[countKey]int{}}
 	for _, agent := range set.Agents {
 		p.prefixes = append(p.prefixes, newPrefix(agent, env.model(agent.Model)))
 	}
@@ -95,6 +95,7 @@ type pass struct {
 	set      *facts.Set
 	env      Env
 	prefixes []*prefix
+	counts   map[countKey]int
 
 	rule     string
 	findings []Finding
@@ -106,6 +107,22 @@ func (p *pass) report(f Finding) {
 		f.Rule = p.rule
 		p.findings = append(p.findings, f)
 	}
+}
+
+type countKey struct {
+	counter tokens.Counter
+	text    string
+}
+
+// count counts a text once, however many agents load it.
+func (p *pass) count(counter tokens.Counter, text string) int {
+	key := countKey{counter, text}
+	n, ok := p.counts[key]
+	if !ok {
+		n = counter.Count(text)
+		p.counts[key] = n
+	}
+	return n
 }
 
 // counterFor counts as the first agent that uses the file does.

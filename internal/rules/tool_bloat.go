@@ -11,7 +11,7 @@ import (
 func toolBloat(p *pass) {
 	budget := p.env.Config.Budgets.Tools
 	for _, x := range p.prefixes {
-		weights, total := x.overBudget(budget, func(s *assemble.Segment, part *assemble.Part) string {
+		weights, total := p.overBudget(x, budget, func(s *assemble.Segment, part *assemble.Part) string {
 			if s.Kind != assemble.KindTools {
 				return ""
 			}

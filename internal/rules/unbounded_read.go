@@ -54,7 +54,7 @@ func judgeKnownFile(p *pass, read *facts.Read) (severity Severity, fault, advice
 	if len(read.File.Text) <= budget { // a token is at least one byte
 		return 0, "", ""
 	}
-	size := p.counterFor(read.Path).Count(read.File.Text)
+	size := p.count(p.counterFor(read.Path), read.File.Text)
 	if size <= budget {
 		return 0, "", ""
 	}

@@ -22,7 +22,7 @@ type weight struct {
 
 // overBudget weighs the known text that is in every request and that name gives
 // a name to. It returns the weights, heaviest first, if their total passes the budget.
-func (x *prefix) overBudget(budget int, name func(*assemble.Segment, *assemble.Part) string) (weights []weight, total int) {
+func (p *pass) overBudget(x *prefix, budget int, name func(*assemble.Segment, *assemble.Part) string) (weights []weight, total int) {
 	var texts [][]string
 	index, size := map[string]int{}, 0
 	for i := range x.Segments {
@@ -49,7 +49,7 @@ func (x *prefix) overBudget(budget int, name func(*assemble.Segment, *assemble.P
 		return nil, 0
 	}
 	for i := range weights {
-		weights[i].tokens = x.counter.Count(strings.Join(texts[i], ""))
+		weights[i].tokens = p.count(x.counter, strings.Join(texts[i], ""))
 		total += weights[i].tokens
 	}
 	if total <= budget {
