@@ -79,10 +79,8 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 		if p.Hole {
 			part.Form = assemble.Hole
 		}
-		for _, t := range p.Taints {
-			if t.Varies() {
-				part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
-			}
+		for _, t := range reasons(p) {
+			part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
 		}
 		if p.Text != "" {
 			parts = append(parts, part)
@@ -91,9 +89,37 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 	return parts
 }
 
+// reasons are a piece's taints, with one for each way that its text varies: the
+// most changeable. Each unstable order is a fault of its own.
+func reasons(p *eval.Piece) []*eval.Taint {
+	var chosen []*eval.Taint
+	for _, t := range p.Taints {
+		i := slices.IndexFunc(chosen, func(c *eval.Taint) bool {
+			return !c.IsOrder() && !t.IsOrder() && (c.Source == assemble.Memory) == (t.Source == assemble.Memory)
+		})
+		switch {
+		case !t.Varies():
+		case i < 0:
+			chosen = append(chosen, t)
+		case t.Volatility > chosen[i].Volatility:
+			chosen[i] = t
+		}
+	}
+	return chosen
+}
+
 func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Cause {
 	u.cause = &assemble.Cause{Source: u.Source, Volatility: min(u.Volatility, b.slowest), What: u.What}
 	u.cause.Span, u.cause.Steps = u.Span, u.Steps(written, in)
+	if u.piece != nil && u.piece.Hole && u.Span != written && u.IsData() {
+		// An id or a user's field is not at fault where it is made, but where it is used.
+		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
+		u.cause.Steps = slices.Insert(steps, 0, assemble.Step{Span: u.Span, Note: "the value comes from here"})
+		u.cause.Span, u.cause.What = written, u.piece.Text
+		if !u.SharesFunction(in) { // a stored id lasts longer than a request
+			u.cause.Volatility = min(u.cause.Volatility, assemble.Session)
+		}
+	}
 	if sink := b.agent.Span; sink != u.Span && sink != written {
 		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: b.spanOfSink(u.block), Note: "reaches the request here"})
 	}
@@ -128,13 +154,18 @@ func (b *builder) finish() *result {
 			}
 		}
 	}
+	marked := slices.ContainsFunc(b.agent.Segments, func(s assemble.Segment) bool { return s.Breakpoint != nil })
+	uses := map[assemble.Span][]use{}
 	for _, u := range b.uses {
-		if u.Guessed && !hasText { // the caller's own prompt, passed through
+		if u.Guessed && !hasText && !marked { // the caller's own prompt, passed through
 			u.cause.Volatility = assemble.Unknown
-			continue
+		} else {
+			uses[u.cause.Span] = append(uses[u.cause.Span], u)
 		}
-		r.spans = append(r.spans, u.Span)
-		b.offerFixes(u)
+	}
+	for span, same := range uses {
+		r.spans = append(r.spans, span)
+		b.offerFixes(same)
 	}
 	if len(r.spans) > 0 || b.rank == sent && len(b.agent.Stack) > 0 {
 		b.set.Agents = []*assemble.Agent{b.agent}

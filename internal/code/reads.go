@@ -96,8 +96,8 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 	if !mayReach(fn.Unit().Text(fn.Node)) {
 		return
 	}
-	for _, t := range fn.InvokeAsTool().AllTaints(fn.Site) {
-		if t.Source != eval.WholeFile || t.Capped() || eval.Caps(fn.Site) {
+	for _, t := range fn.InvokeAsTool().WholeFiles() {
+		if t.Capped() || eval.Caps(fn.Site) {
 			continue
 		}
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}

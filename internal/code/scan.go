@@ -25,7 +25,7 @@ func mayHaveSink(text string, own []config.Sink) bool {
 			}
 		}
 	}
-	hasTool := strings.Contains(text, "ool") && (strings.Contains(text, "tool") || strings.Contains(text, "Tool"))
+	hasTool := strings.Contains(text, "ool") && (strings.Contains(text, "tool") || strings.Contains(text, "Tool")) || strings.Contains(text, "inputSchema")
 	return followedBy("ystem", "prompt", "mess", "msg", "instr", "block", "content", "text", `"`, "'", "=", ":", ",") ||
 		followedBy("YSTEM", "prompt", "mess", "instr", ",") ||
 		followedBy("nstruction", "=", ":", "s=", "s:", "s,", `s"`) ||

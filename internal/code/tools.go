@@ -16,6 +16,9 @@ func (b *builder) tools(at eval.Site, v *eval.Value) {
 	if inner := v.Field("tools"); inner != nil { // a tool config, or an MCP result
 		v = inner.Value()
 	}
+	if v.Is(eval.Record) && at.Unit().Language == ir.Go { // a map is sent in key order
+		return
+	}
 	items, order := v.Items(at)
 	segment := b.toolSegment(at, order)
 	var tools [][]assemble.Part
@@ -77,6 +80,9 @@ func (b *builder) registration() {
 }
 
 func (b *builder) schemaArray(key string) {
+	if b.at.Value().Is(eval.Record) { // a property that happens to have the name
+		return
+	}
 	_, order := b.at.Value().Items(b.at)
 	if b.orderOnly(b.at, order); len(order) > 0 {
 		b.last().Name = key

@@ -107,7 +107,7 @@ func (f *indexedFile) holds(word string, hash uint64) bool {
 			return false
 		}
 		start, end := from+i, from+i+len(word)
-		if (start == 0 || !isWordByte(f.text[start-1])) && (end == len(f.text) || !isWordByte(f.text[end])) {
+		if (start == 0 || !IsWordByte(f.text[start-1])) && (end == len(f.text) || !IsWordByte(f.text[end])) {
 			return true
 		}
 		from = end
@@ -123,7 +123,7 @@ func newWordFilter(text string) wordFilter {
 	filter := make(wordFilter, 1<<bits.Len(uint(len(text)/128)))
 	var hash uint64
 	for i := range len(text) + 1 {
-		if i < len(text) && isWordByte(text[i]) {
+		if i < len(text) && IsWordByte(text[i]) {
 			hash = (hash + uint64(text[i])) * wordPrime
 		} else if hash != 0 {
 			slot, mask := filter.place(hash)
@@ -150,6 +150,7 @@ func (f wordFilter) mayHold(hash uint64) bool {
 	return f[slot]&mask == mask
 }
 
-func isWordByte(c byte) bool {
+// IsWordByte reports whether a byte can be part of an identifier.
+func IsWordByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c >= 0x80
 }

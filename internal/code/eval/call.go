@@ -336,6 +336,7 @@ func (v *Value) Invoke() *Value {
 func (v *Value) InvokeAsTool() *Value {
 	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
 	inner.self, inner.isTool = v.self, true
+	v.frame.e.toolCalled = true
 	return inner.result(v.Site)
 }
 

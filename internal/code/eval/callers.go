@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -41,9 +40,12 @@ func (f *frame) findCallers() []*Call {
 	if name == "" || f.ascent >= maxAscent {
 		return nil
 	}
-	isCall := func(_, after string) bool { return strings.HasPrefix(after, "(") || strings.HasPrefix(after, "<") }
+	with := ""
+	if f.owner != nil && !isDistinctive(name) { // most uses of a common name are on other things
+		with = f.owner.node.Name
+	}
 	var callers []*Call
-	for _, at := range f.uses(name, func(text string) bool { return f.mayCall(text, name) && occurs(text, name, isCall) }) {
+	for _, at := range f.uses(name, with) {
 		if _, ok := at.Node.(*ir.Call); ok && len(callers) < maxCallers && f.isCalledAt(at) {
 			callers = append(callers, at.Call())
 		}
@@ -52,19 +54,14 @@ func (f *frame) findCallers() []*Call {
 	return callers
 }
 
-// mayCall spares parsing files that use a common method name on other things.
-func (f *frame) mayCall(text, name string) bool {
-	return f.owner == nil || isDistinctive(name) || strings.Contains(text, f.owner.node.Name)
-}
-
-// uses lists the calls and Go literals that go by a name, in the files that can
-// see this frame's and whose text passes a test.
-func (f *frame) uses(name string, test func(text string) bool) []Site {
+// uses lists the calls and Go literals that go by a name, in this file and the
+// others that also hold a text.
+func (f *frame) uses(name, with string) []Site {
 	here := f.unit.Source.Path
 	files := []string{here}
 	if f.outer == nil || f.outer.outer == nil || f.owner != nil {
-		for _, file := range f.e.view.Mentions(name) {
-			if file != here && f.canSee(file, name) && len(files) <= maxCallerFiles && test(f.e.textOf(file)) {
+		for _, file := range f.search(search{word: name, as: callOrLiteral, with: with}) {
+			if file != here {
 				files = append(files, file)
 			}
 		}
@@ -90,17 +87,6 @@ func (f *frame) uses(name string, test func(text string) bool) []Site {
 		}
 	}
 	return sites
-}
-
-func (f *frame) canSee(file, name string) bool {
-	switch ext := path.Ext(file); f.language() {
-	case ir.Python:
-		return ext == ".py"
-	case ir.Go:
-		return ext == ".go" && (name[0] <= 'Z' || path.Dir(file) == path.Dir(f.unit.Source.Path))
-	default:
-		return ext != ".py" && ext != ".go"
-	}
 }
 
 type usesKey string
@@ -165,9 +151,7 @@ func (f *frame) implementations(name string) []*Value {
 	if !isDistinctive(name) {
 		return nil
 	}
-	files := slices.DeleteFunc(slices.Clone(f.e.view.Mentions(name)), func(file string) bool {
-		return !f.canSee(file, name) || !occurs(f.e.textOf(file), name, definesMethod)
-	})
+	files := f.search(search{word: name, as: methodDefinition})
 	if len(files) > most {
 		return nil
 	}
@@ -181,18 +165,6 @@ func (f *frame) implementations(name string) []*Value {
 		return nil
 	}
 	return methods
-}
-
-func definesMethod(before, after string) bool {
-	if !strings.HasPrefix(after, "(") {
-		return false
-	}
-	words := strings.Fields(before)
-	if len(words) == 0 {
-		return before != "" && !strings.HasSuffix(after, ";") && before[0] != '\t' || strings.HasSuffix(after, "{")
-	}
-	return words[0] == "func" && len(words) > 1 ||
-		slices.Contains([]string{"def", "async", "public", "private", "protected", "override", "static"}, words[len(words)-1])
 }
 
 func (f *frame) methodsNamed(name string) []*Value {
@@ -218,11 +190,7 @@ func (f *frame) methodsNamed(name string) []*Value {
 
 // constructions lists where a data class or struct is made with a given field.
 func (c *class) constructions(field string) []Site {
-	sites := c.frame.uses(c.node.Name, func(text string) bool {
-		return (strings.Contains(text, field+":") || strings.Contains(text, field+"=")) &&
-			(strings.Contains(text, c.node.Name+"{") || strings.Contains(text, c.node.Name+"("))
-	})
-	sites = slices.DeleteFunc(sites, func(at Site) bool {
+	sites := slices.DeleteFunc(c.frame.uses(c.node.Name, field), func(at Site) bool {
 		return !strings.Contains(at.Unit().Text(at.Node), field) || at.Value().owner != c
 	})
 	return sites[:min(len(sites), maxCallers)]

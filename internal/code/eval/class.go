@@ -108,7 +108,7 @@ func (c *class) findMethod(name string) (Site, *class) {
 	for _, a := range c.ancestors() {
 		at, known := a.goMethods[name]
 		if !known {
-			for method := range a.receivers(name, func(text, name string) bool { return strings.Contains(text, ") "+name+"(") }) {
+			for method := range a.receivers(name, methodDefinition) {
 				if method.Node.(*ir.Func).Name == name {
 					at = method
 					break
@@ -127,10 +127,9 @@ func (c *class) findMethod(name string) (Site, *class) {
 }
 
 // receivers yields a Go type's methods from the files that mention a word.
-func (c *class) receivers(word string, test func(text, word string) bool) iter.Seq[Site] {
+func (c *class) receivers(word string, as usage) iter.Seq[Site] {
 	return func(yield func(Site) bool) {
-		mayHave := func(text, word string) bool { return test(text, word) && strings.Contains(text, c.node.Name) }
-		for module := range c.frame.e.packageFiles(path.Dir(c.frame.unit.Source.Path), word, mayHave) {
+		for module := range c.frame.modules(search{word: word, as: as, with: c.node.Name, dir: path.Dir(c.frame.unit.Source.Path)}) {
 			for _, stmt := range module.unit.Body {
 				fn, ok := stmt.(*ir.Func)
 				if ok && fn.Receiver != nil && fn.Receiver.Type.BaseName() == c.node.Name && !yield(module.at(fn)) {
@@ -151,7 +150,7 @@ func (c *class) methodsMentioning(name string) []*Value {
 			}
 		}
 		if c.frame.language() == ir.Go {
-			for at := range a.receivers(name, assignsField) {
+			for at := range a.receivers(name, fieldWrite) {
 				add(at)
 			}
 		}
@@ -162,13 +161,6 @@ func (c *class) methodsMentioning(name string) []*Value {
 		}
 	}
 	return methods
-}
-
-func assignsField(text, name string) bool {
-	return occurs(text, name, func(before, after string) bool {
-		return strings.HasSuffix(before, ".") && !strings.Contains(before, "=") &&
-			(strings.Contains(after, "= ") || strings.HasPrefix(after, "++") || strings.HasPrefix(after, ".Write"))
-	})
 }
 
 func (c *class) constructor() *Value {

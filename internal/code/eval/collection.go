@@ -142,8 +142,12 @@ func isLiteral(n ir.Node) bool {
 }
 
 func (c *Call) filtered(v *Value) *Value {
-	if ir.LastName(c.Node.(*ir.Call).Args[0].Value) == "Boolean" || c.Arg(0).IsNil() { // it only drops what is empty
+	test := c.Positional(0)
+	switch {
+	case test == nil || ir.LastName(test.Node) == "Boolean" || test.Value().IsNil(): // it only drops what is empty
 		return v
+	case picksByRole(test.Unit().Text(test.Node)):
+		return c.unknown()
 	}
 	return c.slice(v, nil, c.unknown())
 }

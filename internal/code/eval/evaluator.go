@@ -24,6 +24,8 @@ type Evaluator struct {
 	modules map[string]*frame
 	roots   map[*ir.Func]*frame
 	classes map[*ir.Class]*class
+	// toolCalled means that values may hold a tool's arguments.
+	toolCalled bool
 	// Sorted are the unstable orders that were met and then sorted.
 	Sorted []*Taint
 }

@@ -1,10 +1,11 @@
 package eval
 
 import (
-	"iter"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/code/modules"
@@ -24,8 +25,8 @@ func (f *frame) global(name string, use ir.Node) *Value {
 	case "__dirname":
 		return at.projectPath(path.Dir(f.unit.Source.Path))
 	}
-	if f.language() == ir.Go {
-		if v := f.e.packageMember(path.Dir(f.unit.Source.Path), name); v != nil {
+	if f.language() == ir.Go && !slices.Contains([]string{"len", "append", "error", "any", "int", "min", "max"}, name) {
+		if v := f.packageMember(path.Dir(f.unit.Source.Path), name); v != nil {
 			return v
 		}
 	}
@@ -116,7 +117,11 @@ func (f *frame) afterWrite(before, after *Value, name string) *Value {
 		return f.at(count).unknown(f.at(count).tally())
 	}
 	if grew(before, after) {
-		after = withOrder(before, after, f.callOrder(0))
+		order := f.callOrder(0)
+		if after.Kind != List { // setting a key that is there already keeps its place
+			order = drop(order, assemble.CompletionOrder)
+		}
+		after = withOrder(before, after, order)
 	}
 	return either(before, after)
 }
@@ -163,7 +168,7 @@ func (s Site) symbol(name string) *Value { return &Value{Kind: Symbol, Site: s, 
 func (v *Value) moduleMember(name string) *Value {
 	e := v.frame.e
 	if v.frame.language() == ir.Go {
-		return e.packageMember(v.Name, name)
+		return v.frame.packageMember(v.Name, name)
 	}
 	if !workspace.IsSource(v.Name) && e.view.IsFile(v.Name) {
 		return v.dataModule(name)
@@ -195,58 +200,11 @@ func isImport(n ir.Node) bool {
 	return ok
 }
 
-func (e *Evaluator) packageMember(dir, name string) *Value {
-	for module := range e.packageFiles(dir, name, declaresInGo) {
+func (f *frame) packageMember(dir, name string) *Value {
+	for module := range f.modules(search{word: name, as: goDeclaration, dir: dir}) {
 		if v := module.export(name, 0); v != nil {
 			return v
 		}
 	}
 	return nil
 }
-
-// packageFiles yields the files of a Go package that mention a name and pass a
-// test of their text, which is far cheaper than parsing them.
-func (e *Evaluator) packageFiles(dir, name string, test func(text, name string) bool) iter.Seq[*frame] {
-	return func(yield func(*frame) bool) {
-		for _, file := range e.view.Mentions(name) {
-			if !strings.HasPrefix(file, dir) && dir != "." || path.Dir(file) != dir || path.Ext(file) != ".go" || !test(e.textOf(file), name) {
-				continue
-			}
-			if module := e.module(file); module != nil && !yield(module) {
-				return
-			}
-		}
-	}
-}
-
-func declaresInGo(text, name string) bool {
-	return occurs(text, name, func(before, after string) bool {
-		switch before {
-		case "func ", "type ", "var ", "const ":
-			return true
-		}
-		return before == "\t" && strings.HasPrefix(after, " ") && !strings.HasPrefix(after, " :=")
-	})
-}
-
-// occurs reports whether test accepts what is before and after the word on one of its lines.
-func occurs(text, word string, test func(before, after string) bool) bool {
-	for from := 0; ; {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			return false
-		}
-		start := from + i
-		from = start + len(word)
-		if start > 0 && isWordByte(text[start-1]) || from < len(text) && isWordByte(text[from]) {
-			continue
-		}
-		before := text[max(start-200, 0):start]
-		after, _, _ := strings.Cut(text[from:min(from+200, len(text))], "\n")
-		if test(before[strings.LastIndexByte(before, '\n')+1:], after) {
-			return true
-		}
-	}
-}
-
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }

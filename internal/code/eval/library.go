@@ -179,7 +179,9 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		return c.renderUnknown(receiver)
 	case slices.Contains(retrievalCalls, name):
 		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
-	case anyOf(words, pathWords):
+	case c.frame.e.toolCalled && anyOf(words, resultWords):
+		v.Taints = keep(c.taints(), from(WholeFile))
+	case c.frame.e.toolCalled && anyOf(words, pathWords):
 		v.Taints = keep(union(c.taints(), receiver.ownTaints()), from(Argument))
 	case receiver != nil && receiver.Kind == Unknown:
 		v.Taints = keep(receiver.Taints, func(t *Taint) bool { return isContent(t) && t.survives(name) })
@@ -193,6 +195,8 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 var (
 	// retrievalCalls fetch text that depends on the user's question.
 	retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+	// A call with one of these words wraps what a tool returns.
+	resultWords = strings.Fields("result response output content")
 	// A call with one of these words makes a path out of what it is given.
 	pathWords = strings.Fields("path resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
 )

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
@@ -98,7 +99,7 @@ func (v *Value) order(at Site) []*Taint {
 // rounds are the items that a loop runs for.
 func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 	items, order := []*Item{f.unknown(loop.Range).anyItem()}, []*Taint(nil)
-	if loop.Over != nil {
+	if loop.Over != nil && (!loop.Selects || !picksByRole(f.unit.Text(loop))) {
 		over := f.shared(loop.Over)
 		switch keysOnly := loop.Source != nil && loop.Source.Value == nil; {
 		case over.Kind == Record && keysOnly:
@@ -121,6 +122,13 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 		items = []*Item{{Site: all[0].Site, Presence: assemble.Repeated, value: once(func() *Value { return oneOf(all, (*Item).Value) })}}
 	}
 	return items, order
+}
+
+// picksByRole reports whether code sorts messages by their roles, as an adapter
+// does. Which message goes where is then unknown.
+func picksByRole(code string) bool {
+	return slices.ContainsFunc([]string{".role", ".Role", `"role"]`, `'role']`, `"role")`, `'role')`, `"role", `},
+		func(use string) bool { return strings.Contains(code, use) })
 }
 
 func (s Site) completion() *Taint {
@@ -315,7 +323,7 @@ func (f *frame) callOrder(depth int) []*Taint {
 		if caller := c.frame.function(); caller != nil && caller.call == nil {
 			order = union(order, caller.callOrder(depth+1))
 		}
-		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil && loop.Func.Body != nil {
+		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil {
 			order = union(order, []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)})
 		}
 	}

@@ -44,6 +44,7 @@ func (s Site) named(v *Value) *Value {
 		}
 		c.Taints = union(v.Taints, []*Taint{t})
 	case Text:
+		t.spread = true
 		c.Pieces = slices.Clone(v.Pieces)
 		for i, p := range c.Pieces {
 			if isBareHole(p) && !isAboutMemory(template.Words(p.Text)) {

@@ -33,6 +33,8 @@ type Taint struct {
 	Of *Value
 	// Guessed means that only a name shows the source.
 	Guessed bool
+	// spread means that the taint is on several holes of one text.
+	spread bool
 }
 
 // taint makes a source at a site. Code that runs once changes it once a session at most.
@@ -118,3 +120,12 @@ func (v *Value) mapTaints(change func([]*Taint) []*Taint) *Value {
 	}
 	return c
 }
+
+// IsData reports whether the source is a value that the program needs anyway,
+// such as an id, and not one that is fetched for the prompt.
+func (t *Taint) IsData() bool {
+	return t.Source == assemble.Caller || t.Source == assemble.Random || t.Source == assemble.Memory && t.Guessed && !t.spread
+}
+
+// SharesFunction reports whether the source is in the same function as a site.
+func (t *Taint) SharesFunction(at Site) bool { return t.frame.function() == at.frame.function() }

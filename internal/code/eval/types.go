@@ -97,3 +97,6 @@ func (f *frame) classOf(t *ir.Type) *class {
 	}
 	return v.owner
 }
+
+// HoldsStrings reports whether a collection is declared to hold strings.
+func (v *Value) HoldsStrings() bool { return v.elem != nil && v.elem.Kind == ir.StringType }

@@ -1,0 +1,224 @@
+package rewrite
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/code/flow"
+	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/text"
+)
+
+// A Sentence is the part of an interpolated string that holds a varying value,
+// ready to be moved.
+type Sentence struct {
+	Source
+	// literal is the sentence as a string of its own, and cut takes it out.
+	literal string
+	cut     []text.Edit
+	slots   []ir.Expr
+}
+
+// SentenceAround finds the sentence or line that an interpolated expression is
+// in. It returns nil if that cannot be cut out, or is all there is.
+func (s Source) SentenceAround(x ir.Node) *Sentence {
+	slot, ok := s.parent(x).(*ir.Slot)
+	if !ok {
+		return nil
+	}
+	whole, ok := s.parent(slot).(*ir.Concat)
+	if !ok {
+		return nil
+	}
+	run := adjoining(whole.Parts, slices.Index(whole.Parts, ir.Expr(slot)))
+	first, last := run[0].Pos().Start, run[len(run)-1].Pos().End
+	from, start, end := s.sentenceBounds(run, slot)
+	opening := s.content()[whole.Start:first]
+	opening = opening[strings.LastIndexAny(opening, " \t\n")+1:]
+	closing := strings.TrimLeft(opening, "fFrR")
+	body := s.content()[start:end]
+	if closing == "" || strings.Trim(closing, "\"'`") != "" || strings.HasSuffix(body, closing[:1]) ||
+		len(run) == len(whole.Parts) && start == first && end == last {
+		return nil
+	}
+	moved := &Sentence{Source: s, literal: opening + body + closing}
+	staying := 0
+	for _, part := range run {
+		if slot, ok := part.(*ir.Slot); ok && start <= slot.Start && slot.End <= end {
+			moved.slots = append(moved.slots, slot.X)
+		} else if ok {
+			staying++
+		}
+	}
+	moved.cut = []text.Edit{s.replace(ir.Range{Start: from, End: end}, "")}
+	if rest := s.content()[first:from] + s.content()[end:last]; staying == 0 && opening[0] == 'f' && !strings.ContainsAny(rest, "{}") {
+		moved.cut = append(moved.cut, s.replace(ir.Range{Start: first - len(opening), End: first - len(opening) + 1}, ""))
+	}
+	return moved
+}
+
+// adjoining are the parts that share one pair of quotes with part i.
+func adjoining(parts []ir.Expr, i int) []ir.Expr {
+	low, high := i, i+1
+	for low > 0 && parts[low-1].Pos().End == parts[low].Pos().Start {
+		low--
+	}
+	for high < len(parts) && parts[high-1].Pos().End == parts[high].Pos().Start {
+		high++
+	}
+	return parts[low:high]
+}
+
+// sentenceBounds gives where a slot's sentence starts and ends, and where the
+// space ahead of it starts.
+func (s Source) sentenceBounds(run []ir.Expr, slot *ir.Slot) (from, start, end int) {
+	from, start, end = run[0].Pos().Start, run[0].Pos().Start, run[len(run)-1].Pos().End
+	for _, part := range run {
+		if _, isText := part.(*ir.Str); !isText {
+			continue
+		}
+		for at := part.Pos().Start; at < part.Pos().End; at++ {
+			rest := s.content()[at:part.Pos().End]
+			width := 0
+			switch {
+			case strings.HasPrefix(rest, `\n`), strings.HasPrefix(rest, "\r\n"):
+				width = 2
+			case rest[0] == '\n', rest[0] == ' ' && strings.ContainsRune(".!?", rune(s.content()[at-1])):
+				width = 1
+			case rest[0] == '\\':
+				at++
+			}
+			if width > 0 && at >= slot.End {
+				return from, start, at
+			}
+			if width > 0 {
+				if at != start {
+					from = at
+				}
+				at += width - 1
+				start = at + 1
+			}
+		}
+	}
+	return from, start, end
+}
+
+// isVisibleAt reports whether the sentence's names mean the same at another place.
+func (m *Sentence) isVisibleAt(target ir.Node) bool {
+	visible := true
+	scopes := func(n ir.Node) []ir.Node {
+		return slices.DeleteFunc(m.Path(n), func(n ir.Node) bool {
+			switch n.(type) {
+			case *ir.Func, *ir.Loop, *ir.If, *ir.Comprehension:
+				return false
+			}
+			return true
+		})
+	}
+	there := scopes(target)
+	for _, slot := range m.slots {
+		here := scopes(slot)
+		encloses := len(here) <= len(there) && slices.Equal(here, there[:len(here)])
+		ir.Walk(slot, func(n ir.Node) bool {
+			switch n := n.(type) {
+			case *ir.Name:
+				_, free := n.Def.(*flow.Free)
+				visible = visible && (encloses || n.Def == nil || free && n.Def.(*flow.Free).Local() == nil)
+			case *ir.Unary:
+				visible = visible && (n.Op != "await" || encloses && len(here) == len(there))
+			}
+			return visible
+		})
+	}
+	return visible
+}
+
+func (m *Sentence) fix(title string, target ir.Node, edits ...text.Edit) []facts.Fix {
+	if !m.isVisibleAt(target) {
+		return nil
+	}
+	return fix(title, append(slices.Clone(m.cut), edits...)...)
+}
+
+// record writes a flat record from keys and values that are already code.
+func (s Source) record(pairs ...string) string {
+	var fields []string
+	for i := 0; i < len(pairs); i += 2 {
+		key := pairs[i]
+		if s.Language == ir.Python {
+			key = s.quote(key)
+		}
+		fields = append(fields, key+": "+pairs[i+1])
+	}
+	if s.Language == ir.Python {
+		return "{" + strings.Join(fields, ", ") + "}"
+	}
+	return "{ " + strings.Join(fields, ", ") + " }"
+}
+
+func (s Source) appendTo(list *ir.List, item string) text.Edit {
+	last := list.Items[len(list.Items)-1]
+	end := last.Pos().End
+	if _, isPair := last.(*ir.List); !isPair { // take in a closing parenthesis or a cast that the node leaves out
+		end = list.Start + len(strings.TrimRight(s.content()[list.Start:list.End-1], " \t\r\n,"))
+		if strings.ContainsAny(s.content()[last.Pos().End:max(end, last.Pos().End)], "#/") {
+			end = last.Pos().End
+		}
+	}
+	return s.insert(end, s.separator(last)+item)
+}
+
+const toUserTurn = "Move it to the user turn"
+
+// ToConversation sends the sentence as a last user message.
+func (m *Sentence) ToConversation(messages ir.Node) []facts.Fix {
+	message := m.record("role", m.quote("user"), "content", m.literal)
+	if list, ok := messages.(*ir.List); ok && len(list.Items) > 0 {
+		return m.fix(toUserTurn, messages, m.appendTo(list, message))
+	}
+	if !isOperand(messages) {
+		return nil
+	}
+	spread := "[..."
+	if m.Language == ir.Python {
+		spread = "[*"
+	}
+	return m.fix(toUserTurn, messages, m.rewrap(messages, spread, ", "+message+"]")...)
+}
+
+// ToPrompt adds the sentence to a user turn that is one string.
+func (m *Sentence) ToPrompt(prompt ir.Node) []facts.Fix {
+	if _, isText := prompt.(*ir.Concat); !isText && !isOperand(prompt) {
+		return nil
+	}
+	return m.fix(toUserTurn, prompt, m.rewrap(prompt, "", " + "+m.quote(`\n\n`)+" + "+m.literal)...)
+}
+
+// rewrap is wrap for the value of a field, which in JavaScript may be its key too.
+func (s Source) rewrap(value ir.Node, before, after string) []text.Edit {
+	if record, ok := s.parent(value).(*ir.Record); ok {
+		for _, field := range record.Fields {
+			if field.Value == value && field.Range == value.Pos() {
+				before = s.Text(value) + ": " + before
+			}
+		}
+	}
+	return s.wrap(value, before, after)
+}
+
+const behindMarker = "Move it behind the cache marker"
+
+// BehindMarker gives the sentence a system block of its own, after the others.
+// block is the text that it is in: that of a marked block, or the whole prompt.
+func (m *Sentence) BehindMarker(block ir.Node, marked bool) []facts.Fix {
+	own := m.record("type", m.quote("text"), "text", m.literal)
+	if marked {
+		if list, ok := m.parent(m.parent(block)).(*ir.List); ok {
+			return m.fix(behindMarker, block, m.appendTo(list, own))
+		}
+		return nil
+	}
+	before, after, _ := strings.Cut(m.record("type", m.quote("text"), "text", "\x00", "cache_control", m.record("type", m.quote("ephemeral"))), "\x00")
+	return m.fix("Move it behind a cache marker", block, m.rewrap(block, "["+before, after+", "+own+"]")...)
+}
