@@ -25,8 +25,9 @@ type Engine struct {
 	*workspace.Workspace
 	frontEnds []facts.FrontEnd
 	// last holds the digests of the latest pass for each request.
-	last   map[request][]*digest
-	passes int
+	last     map[request][]*digest
+	passes   int
+	settings *settings // of the latest pass
 }
 
 // A Query is the inputs of a pass other than files. The zero Query covers the
@@ -76,6 +77,10 @@ func (e *Engine) run(r request) *Result {
 		return digestOf(v, digestKey{set, s, r.Model, r.judge})
 	})
 	e.release(r, digests)
+	if e.settings != nil && e.settings != s {
+		e.Prune() // what is keyed by the old settings would never expire
+	}
+	e.settings = s
 	return merge(s, digests, failures)
 }
 

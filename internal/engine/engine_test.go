@@ -2,10 +2,12 @@ package engine
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"weak"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
@@ -132,6 +134,21 @@ func TestAnEditRedoesOneSetAndSparesOldResults(t *testing.T) {
 	}
 	if first.File("a.toy").Text != "a NOW" || verdicts(first) != "a.toy:warning b.toy:warning" || verdicts(second) != "b.toy:warning" {
 		t.Errorf("results are %q and %q", verdicts(first), verdicts(second))
+	}
+}
+
+func TestOldSettingsAreReleased(t *testing.T) {
+	e := openToy(map[string]string{"a.toy": "a NOW", ".ctxls.toml": "model = 'first'"})
+	first := weak.Make(e.Check(Query{}).Config)
+	e.SetBuffer(".ctxls.toml", "model = 'second'")
+	e.Check(Query{})
+	runtime.GC()
+	if first.Value() != nil {
+		t.Error("the first settings are still held")
+	}
+	e.SetBuffer("a.toy", "a")
+	if got := verdicts(e.Check(Query{})); got != "" {
+		t.Errorf("a later edit was missed: %s", got)
 	}
 }
 

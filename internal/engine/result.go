@@ -109,4 +109,3 @@ func merge(s *settings, digests []*digest, failures []facts.Problem) *Result {
 func compareSpans(a, b assemble.Span) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), a.Start-b.Start, a.End-b.End)
 }
-

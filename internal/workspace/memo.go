@@ -99,6 +99,20 @@ func (c *cell) fresh(revision uint64) bool {
 // other cached value may depend on it.
 func (w *Workspace) Forget(key any) { delete(w.entries, key) }
 
+// Prune drops the cached values that nothing has used since the last change. It
+// keeps what was read from disk, which is how changes are noticed.
+func (w *Workspace) Prune() {
+	for key, e := range w.entries {
+		switch key.(type) {
+		case fileKey, dirKey, linkKey:
+		default:
+			if e.checked.Load() != w.revision {
+				delete(w.entries, key)
+			}
+		}
+	}
+}
+
 func (w *Workspace) invalidate(key any) {
 	if e := w.entries[key]; e != nil {
 		delete(w.entries, key)
