@@ -51,7 +51,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	compare := f.revisions
-	if slices.ContainsFunc(args, isRequestFile) {
+	if areRequests(args) {
 		compare = f.requests
 	}
 	changed, err := compare(cmd, e, args)
@@ -61,14 +61,23 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func isRequestFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir() || strings.HasSuffix(strings.ToLower(name), ".json")
+// areRequests lets a branch share its name with a file, as "main" may.
+func areRequests(args []string) bool {
+	files := 0
+	for _, name := range args {
+		if strings.HasSuffix(strings.ToLower(name), ".json") {
+			return true
+		}
+		if info, err := os.Stat(name); err == nil && !info.IsDir() {
+			files++
+		}
+	}
+	return files == 2
 }
 
 func (f *diffFlags) requests(cmd *cobra.Command, e *engine.Engine, names []string) (changed bool, err error) {
 	if len(names) != 2 {
-		return false, fmt.Errorf("%s is a file, so diff needs a second request body to compare it with", names[0])
+		return false, fmt.Errorf("diff needs a second request body to compare with %s", names[0])
 	}
 	settings, err := requireSettings(cmd, e)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -41,10 +42,23 @@ func modelFlag(cmd *cobra.Command, value *string, usage string) {
 	})
 }
 
+// maxInput is the most bytes that are read from a named file or a pipe.
+const maxInput = 128 << 20
+
 // readInput reads a file that the user named, or standard input for "-".
 func readInput(cmd *cobra.Command, name string) ([]byte, error) {
-	if name == "-" {
-		return io.ReadAll(cmd.InOrStdin())
+	in := cmd.InOrStdin()
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close() //nolint:errcheck // nothing was written
+		in = file
 	}
-	return os.ReadFile(name)
+	data, err := io.ReadAll(io.LimitReader(in, maxInput+1))
+	if len(data) > maxInput {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, maxInput>>20)
+	}
+	return data, err
 }
