@@ -113,7 +113,7 @@ func (s *server) quickFixes(d *document, lines protocol.Range) []protocol.CodeAc
 
 func (s *server) fileActions(d *document, at protocol.Position) (actions []protocol.CodeAction) {
 	p := d.project
-	agents := p.agentsIn(d.name, p.offsetOf(d, at))
+	agents := onePerHarness(p.agentsIn(d.name, p.offsetOf(d, at)))
 	for i, a := range agents[:min(len(agents), maxPreviewActions)] {
 		name := display.Line(a.Name)
 		actions = append(actions, commandAction(kindView, command("Preview the prefix of "+name, commandPreview, p.idOf(a))))

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -94,6 +95,18 @@ func (p *project) agentsIn(name string, offset int) []*assemble.Agent {
 		agents = slices.Concat(agents[i:i+1], agents[:i], agents[i+1:])
 	}
 	return agents
+}
+
+// onePerHarness leaves out the same harness started in further folders, of which
+// a large project has dozens.
+func onePerHarness(agents []*assemble.Agent) []*assemble.Agent {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(agents, func(a *assemble.Agent) bool {
+		harness, _, _ := strings.Cut(a.Name, "@")
+		again := harness == a.Framework && seen[harness]
+		seen[harness] = true
+		return again
+	})
 }
 
 func hasTextAt(a *assemble.Agent, name string, offset int) bool {

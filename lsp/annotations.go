@@ -9,13 +9,14 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/preview"
+	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // annotated lists the agents whose figures annotate a document. A file that is
 // only read on demand, such as a command, gets an empty agent to count its sections.
 func (p *project) annotated(d *document, offset int) []*assemble.Agent {
-	agents := p.agentsIn(d.name, offset)
+	agents := onePerHarness(p.agentsIn(d.name, offset))
 	if len(agents) == 0 && preview.IsMarkdown(d.name) && p.relevant(d) {
 		return []*assemble.Agent{{Model: cmp.Or(p.query.Model, p.result.Config.Model)}}
 	}
@@ -48,7 +49,7 @@ func (s *server) hover(params *protocol.HoverParams) *protocol.Hover {
 			content.Kind = protocol.MarkupKindMarkdown
 		}
 		hover := &protocol.Hover{Contents: content}
-		if at := p.rangeOf(spot.Span); at.End.Line-at.Start.Line < maxUnderlined {
+		if at := p.rangeOf(spot.Span); at.End.Line == at.Start.Line { // editors highlight it
 			hover.Range = &at
 		}
 		return hover
@@ -101,8 +102,10 @@ func (s *server) codeLenses(params *protocol.CodeLensParams) []protocol.CodeLens
 	p := d.project
 	var lenses []protocol.CodeLens
 	onLine := map[uint32]int{}
-	for _, a := range p.agentsIn(d.name, 0) {
+	for _, a := range onePerHarness(p.agentsIn(d.name, 0)) {
 		at := p.rangeOf(lensSpan(a, d.name))
+		indent := text.Indent(d.lines().Text(int(at.Start.Line)), 0)
+		at.Start.Character = uint32(len(indent))
 		at.End = at.Start
 		title := display.Line(a.Name)
 		switch onLine[at.Start.Line]++; {

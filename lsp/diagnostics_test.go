@@ -311,3 +311,30 @@ func TestProgress(t *testing.T) {
 	wantIn(t, string(e.got("$/progress")[0]), `"begin"`, "shop")
 	wantIn(t, string(e.got("$/progress")[1]), `"end"`)
 }
+
+func TestTypingInCodeNeverFlickers(t *testing.T) {
+	e := start(t, setup{files: map[string]string{"app.py": app}})
+	e.open("app.py")
+	e.sync()
+	at := e.index("app.py", "    return")
+	e.splice("app.py", at, at, "    \n")
+	for i, key := range `log({"asked": [len(messages)]})` {
+		e.splice("app.py", at+4+i, at+4+i, string(key))
+		e.wantRules("app.py", "dynamic-prompt tool-order")
+	}
+}
+
+func TestFileThatTheGrammarAlwaysRejects(t *testing.T) {
+	e := start(t, setup{files: map[string]string{"app.ts": `export type * from "./types";
+import OpenAI from "openai";
+export const ask = () => new OpenAI().chat.completions.create({
+  model: "gpt-5",
+  messages: [{ role: "system", content: "You help. It is " + new Date().toISOString() }],
+});
+`}})
+	e.open("app.ts")
+	e.wantRules("app.ts", "dynamic-prompt")
+	e.splice("app.ts", 0, 0, "// Asks.\n")
+	e.replace("app.ts", "new Date().toISOString()", `"noon"`)
+	e.wantRules("app.ts", "")
+}

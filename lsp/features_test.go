@@ -172,12 +172,12 @@ func TestPreviewInAnEditorWithNoPlugin(t *testing.T) {
 	}
 
 	e.call("shutdown", nil, nil)
+	if _, err := os.Stat(filepath.Dir(filepath.Dir(name))); err == nil {
+		t.Error("the temporary folder was left behind")
+	}
 	e.notify("exit", nil)
 	if err := <-e.exited; err != nil {
 		t.Error(err)
-	}
-	if _, err := os.Stat(filepath.Dir(filepath.Dir(name))); err == nil {
-		t.Error("the temporary folder was left behind")
 	}
 }
 
@@ -185,3 +185,58 @@ func TestDiagnosticRefersToItsPage(t *testing.T) {
 	e := start(t, setup{files: sample(), capabilities: object{"workspace": object{"textDocumentContent": object{}}}})
 	wantIn(t, e.content(e.diagnostic("agent.yaml", "tool-order").CodeDescription.Href), "# tool-order")
 }
+
+func TestInstructionFileOfSeveralHarnesses(t *testing.T) {
+	e := start(t, setup{files: map[string]string{
+		".git/HEAD":              "",
+		"AGENTS.md":              "# Build\nRun make.\n",
+		"CLAUDE.md":              "@AGENTS.md\n",
+		"api/CLAUDE.md":          "Mind the schema.\n",
+		".codex/config.toml":     "",
+		".claude/commands/go.md": "# Go\nShip it.\n",
+	}})
+	e.open("AGENTS.md")
+	wantIn(t, e.hover("AGENTS.md", "make"), "section `Build`", "prefix of `claude-code`", "Also in `codex`")
+	var titles []string
+	for _, action := range e.actions("AGENTS.md", protocol.Range{}) {
+		if titles = append(titles, action.Title); action.Edit != nil {
+			e.apply(action.Edit)
+		}
+	}
+	if all := strings.Join(titles, "\n"); strings.Count(all, "prefix of claude-code") != 1 || !strings.Contains(all, "prefix of codex") {
+		t.Errorf("the actions are\n%s", all)
+	}
+	wantIn(t, e.text("AGENTS.md"), "## Reading files")
+
+	e.open("CLAUDE.md")
+	wantIn(t, e.hover("CLAUDE.md", "AGENTS"), "file `AGENTS.md`")
+	e.open(".claude/commands/go.md")
+	wantIn(t, e.hover(".claude/commands/go.md", "Ship"), "section `Go`", "Not in the prefix")
+}
+
+func TestUserFilesOnlyWhenTheEditorAsks(t *testing.T) {
+	home := &editor{t: t, root: t.TempDir()}
+	home.write(".claude/CLAUDE.md", "Call me Sam.\n")
+	t.Setenv("HOME", home.root)
+	t.Setenv("USERPROFILE", home.root)
+	for _, asked := range []bool{false, true} {
+		e := start(t, setup{files: map[string]string{"CLAUDE.md": "@~/.claude/CLAUDE.md\n"}, options: object{"userFiles": asked}})
+		e.notify("workspace/didChangeConfiguration", object{"settings": object{"userFiles": true, "ctxls": object{"userFiles": true}}})
+		if read := strings.Contains(e.content(e.agents("CLAUDE.md")[0].PreviewURI), "Call me Sam."); read != asked {
+			t.Errorf("asked: %v, read: %v", asked, read)
+		}
+	}
+}
+
+const app = `import anthropic
+from datetime import datetime
+
+TOPICS = {"orders", "refunds"}
+
+def ask(messages):
+    return anthropic.Anthropic().messages.create(
+        model="claude-sonnet-4-6",
+        system=f"You help with {', '.join(TOPICS)}. It is {datetime.now()}.",
+        messages=messages,
+    )
+`

@@ -140,3 +140,9 @@ func (s *server) initialized(*struct{}) {
 	s.assignProjects()
 	s.watchDisk()
 }
+
+// shutdown cleans up before it answers, since Helix then kills the process.
+func (s *server) shutdown(*struct{}) {
+	s.phase = stopping
+	s.views.removeFiles()
+}

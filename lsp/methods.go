@@ -19,7 +19,7 @@ func (s *server) handlers() map[string]handler {
 	return map[string]handler{
 		protocol.MethodInitialize:  request(s.initialize),
 		protocol.MethodInitialized: notification(s.initialized),
-		protocol.MethodShutdown:    notification(func(*struct{}) { s.phase = stopping }),
+		protocol.MethodShutdown:    notification(s.shutdown),
 
 		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
 		protocol.MethodTextDocumentDidChange:              s.didChange,

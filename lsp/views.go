@@ -104,9 +104,8 @@ func (s *server) show(u uri.URI) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !s.client.showDocument {
-			s.tell(protocol.MessageTypeInfo, "open "+name)
-			return nil, nil
+		if !s.client.showDocument { // it is asked all the same: Helix can, but does not say so
+			s.tell(protocol.MessageTypeInfo, "wrote "+name)
 		}
 		u = uri.File(name)
 	}

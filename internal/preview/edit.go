@@ -42,7 +42,7 @@ func (p *Preview) CompareWith(saved *assemble.Agent) {
 			e.At = home(first)
 		}
 	}
-	e.effect = fmt.Sprintf("%s invalidated, from %s on", count(d.Invalidated, p.Exact || d.Invalidated == 0), where)
+	e.effect = fmt.Sprintf("changes %s, invalidating %s", where, count(d.Invalidated, p.Exact || d.Invalidated == 0))
 	e.Summary = fmt.Sprintf("%s → %s: %s", d.OldHash.Short(), d.NewHash.Short(), e.effect)
 }
 

@@ -13,7 +13,8 @@ func (p *Preview) size(s *Spot) (n int, exact bool) {
 		return p.counter.Count(s.outside), p.counter.Exact()
 	}
 	whole := assemble.Segment{Parts: s.parts}
-	return whole.Tokens(p.counter), p.counter.Exact() && whole.Known() && !s.estimated
+	// Text that spans segments may count a token or two more when it is joined.
+	return min(whole.Tokens(p.counter), p.Tokens), p.counter.Exact() && whole.Known() && !s.estimated
 }
 
 // Hint is the spot's size in a few characters, and empty if it has none.
@@ -46,7 +47,7 @@ func (p *Preview) Hover(s *Spot, others []string, asMarkdown bool) string {
 		lines = append(lines, s.remark)
 	} else {
 		if n > 0 {
-			lines = append(lines, display.Percent(min(n, p.Tokens), p.Tokens)+" of the "+count(p.Tokens, p.Exact)+" in the prefix of "+quote(p.Agent.Name))
+			lines = append(lines, display.Percent(n, p.Tokens)+" of the "+count(p.Tokens, p.Exact)+" in the prefix of "+quote(p.Agent.Name))
 		}
 		if c := worstCause(s.order, s.parts); c != nil && c != p.Cause {
 			lines = append(lines, "Varies: "+describe(c, quote))

@@ -123,7 +123,7 @@ func TestHover(t *testing.T) {
 		{"agent.yaml", "fetch", []string{"**~5 tokens** · tool `fetch`", "~$0.0015 cached"}},
 		{"agent.yaml", "Be brief", []string{"system prompt `suffix`", "Not cached: `now` changes on every request"}},
 		{"agent.yaml", "base.md", []string{"file `base.md`", "Cached across"}},
-		{"agent.yaml", "cache", []string{"behind the cache markers of `cache`", "Cached only in part"}},
+		{"agent.yaml", "cache", []string{"up to the last marker of `cache`", "Cached only in part"}},
 		{"agent.yaml", "summarize", []string{"Middleware `summarize`", "Summarises the history"}},
 	} {
 		got := hover(t, p, c.path, c.text)
@@ -146,7 +146,7 @@ func TestHoverOnTextThatVariesPerSession(t *testing.T) {
 func TestShortPrefixIsNotCalledCached(t *testing.T) {
 	model := priced
 	model.MinCacheTokens = 1024
-	if got := hover(t, New(sample(), model, files), "base.md", "Be kind"); !strings.Contains(got, "caches nothing shorter than 1,024 tokens") {
+	if got := hover(t, New(sample(), model, files), "base.md", "Be kind"); !strings.Contains(got, "under the model's minimum of 1,024 tokens") {
 		t.Error(got)
 	}
 }

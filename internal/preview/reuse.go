@@ -127,11 +127,13 @@ func (p *Preview) caching(first, last assemble.Position, quote quoter) string {
 	}
 	switch {
 	case last.Before(p.ReuseEnd) && p.belowMinimum():
-		return "Reusable, but the model caches nothing shorter than " + count(p.Model.MinCacheTokens, true)
+		return "Reusable, but that part is under the model's minimum of " + count(p.Model.MinCacheTokens, true)
 	case last.Before(p.ReuseEnd) && p.markersAssumed():
 		return "Cached if a cache marker follows it"
 	case last.Before(p.ReuseEnd):
 		return yes + " across conversations"
+	case first.Before(p.ReuseEnd) && p.belowMinimum():
+		return "Reusable only in part: " + p.reason(quote)
 	case first.Before(p.ReuseEnd):
 		return yes + " only in part: " + p.reason(quote)
 	case p.reusedInConversation(last.Segment):

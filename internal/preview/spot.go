@@ -164,7 +164,7 @@ func (p *Preview) layers(path string) []Spot {
 			spot.remark = "Places the cache markers"
 			for i, s := range slices.Backward(p.Agent.Segments) {
 				if hasMarker(s) || p.Agent.Tail != nil {
-					spot = p.closedBy(layer.Span, "behind the cache markers of", layer.Name, i)
+					spot = p.closedBy(layer.Span, "up to the last marker of", layer.Name, i)
 					break
 				}
 			}
