@@ -38,7 +38,7 @@ func TestPython(t *testing.T) {
 		"pyproject.toml: [project]\nname = 'app'\ndependencies = ['slack>=1', 'Core_Lib']",
 		"src/app/__init__.py", "src/app/agent.py", "src/app/types.py", "src/app/llm/__init__.py", "src/app/llm/openai.py",
 		"src/app/llm/tiktoken.py", "src/app/prompts/base.py",
-		"scripts/run.py", "scripts/shared.py", "scripts/json.py", "scripts/slack.py", "scripts/anthropic.py", "docker/Dockerfile",
+		"scripts/run.py", "scripts/shared.py", "scripts/json.py", "scripts/slack.py", "scripts/anthropic.py", "docker/Dockerfile", "scripts/exa/search.py",
 		"libs/core/pyproject.toml: [project]\nname = 'core-lib'\n[tool.setuptools.packages.find]\nwhere = ['python']",
 		"libs/core/python/core_lib/__init__.py", "libs/core/python/core_lib/tools.py", "libs/core/noxfile.py",
 		"libs/other/pyproject.toml", "libs/other/slack/__init__.py", "libs/other/extra/__init__.py",
@@ -59,6 +59,7 @@ func TestPython(t *testing.T) {
 		scripts/run.py           slack             -
 		scripts/run.py           anthropic         -
 		scripts/run.py           docker            -
+		scripts/exa/search.py    exa               -
 		scripts/run.py           core_lib.tools    libs/core/python/core_lib/tools.py
 		scripts/run.py           extra             libs/other/extra/__init__.py
 		scripts/run.py           noxfile           -

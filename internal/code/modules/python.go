@@ -54,8 +54,10 @@ func plausible(v *workspace.View, target, root, top, dir string, thirdParty bool
 		// Only the distribution itself, which its own tests and examples depend on.
 		return distributes(v, path.Dir(nearest(v, topPath, "pyproject.toml")), top)
 	case target == topPath:
-		// A bare folder loses to any installed package, so it must at least hold code.
-		return !isPackage(v, root) && slices.ContainsFunc(v.ReadDir(target), func(e workspace.Entry) bool { return path.Ext(e.Name) == ".py" })
+		// A bare folder loses to any installed package, so it must at least hold code,
+		// and not be the wrapper that is named after what it imports.
+		return !isPackage(v, root) && !workspace.Within(dir, target) &&
+			slices.ContainsFunc(v.ReadDir(target), func(e workspace.Entry) bool { return path.Ext(e.Name) == ".py" })
 	case isPackage(v, root):
 		// A package's folder is on the path only if it is also the project's top, or a
 		// program is started from it. Even then, providers/openai.py does not import itself.
@@ -137,8 +139,10 @@ func projectName(v *workspace.View, dir string) string {
 // isDependency reports whether a manifest at or above dir requires the name.
 func isDependency(v *workspace.View, dir, top string) bool {
 	for at := range upFrom(dir) {
-		if _, ok := requirements(v, at)[normalName(top)]; ok {
-			return true
+		for _, name := range []string{top, top + "-python", "python-" + top, "py" + top} {
+			if _, ok := requirements(v, at)[normalName(name)]; ok {
+				return true
+			}
 		}
 	}
 	return false
