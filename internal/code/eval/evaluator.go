@@ -26,6 +26,8 @@ type Evaluator struct {
 	classes map[*ir.Class]*class
 	// toolCalled means that values may hold a tool's arguments.
 	toolCalled bool
+	// inHook is set while a LangChain hook is followed.
+	inHook bool
 	// Sorted are the unstable orders that were met and then sorted.
 	Sorted []*Taint
 }

@@ -32,6 +32,7 @@ func buildLibrary() map[string]model {
 	addCollectionFunctions(add)
 	addFileFunctions(add)
 	addTemplateFunctions(add)
+	addHookFunctions(add)
 
 	add("deepcopy copy.copy structuredClone Promise.resolve Promise.all asyncio.wait_for Object.freeze useCallback "+
 		"template.Must slices.Clone slices.Clip slices.Compact maps.Clone iter param.NewOpt lo.ToPtr abs int float round Number "+
@@ -143,7 +144,7 @@ func (c *Call) libraryMethod(receiver *Value, at Site) *Value {
 	if receiver.MadeBy() == "DateTimeFormat" && c.Name == "format" {
 		return c.showClock(c.Arg(0), localePrecision(receiver.Made.Arg(1), assemble.Day))
 	}
-	for _, method := range []func(*Value, Site) *Value{c.fileMethod, c.templateMethod, c.textMethod, c.collectionMethod} {
+	for _, method := range []func(*Value, Site) *Value{c.hookMethod, c.fileMethod, c.templateMethod, c.textMethod, c.collectionMethod} {
 		if v := method(receiver, at); v != nil {
 			return v
 		}

@@ -93,7 +93,7 @@ func (l Loader) Memory(sources []Source) []assemble.Part {
 			continue
 		}
 		text, before, after := file.Text, "", "\n"
-		if l.Language == ir.Python {
+		if l.has(spacesMemory) {
 			after = "\n\n"
 		}
 		if l.has(stripsComments) {
@@ -183,7 +183,7 @@ func (l Loader) skill(s Source, dir, folder string) []assemble.Part {
 			notes = append(notes, key+": "+note)
 		}
 	}
-	if notes != nil {
+	if notes != nil && l.has(annotatesSkills) {
 		line += " (" + strings.Join(notes, ", ") + ")"
 	}
 	arrow := "\n  → "

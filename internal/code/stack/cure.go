@@ -1,8 +1,10 @@
 package stack
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -78,7 +80,7 @@ func (d *Definition) apply(cure Cure) bool {
 	d.Arguments = append(slices.Clip(d.Arguments), entry)
 	if cure == MoveToArgument {
 		d.Middleware = others
-		return entry.Text == nil
+		return entry.Guidance == nil && entry.Rewrite == nil
 	}
 	return d.has(replacesByName)
 }
@@ -160,3 +162,24 @@ func (r *request) advice() string {
 	}
 	return "put the memory last, and " + mark + " or mark the last static block in a middleware of your own"
 }
+
+// Anthropic's limits on the markers of one request.
+const (
+	maxMarkers = 4
+	defaultTTL = 5 * time.Minute
+)
+
+// isAccepted reports whether Anthropic takes the request's markers.
+func (r *request) isAccepted() bool {
+	var lifetimes []time.Duration
+	for _, s := range slices.Concat(r.tools, r.system, []assemble.Segment{{Breakpoint: r.tail}}) {
+		if s.Breakpoint != nil {
+			lifetimes = append(lifetimes, cmp.Or(s.Breakpoint.TTL, defaultTTL))
+		}
+	}
+	slices.Reverse(lifetimes)
+	return len(lifetimes) <= maxMarkers && slices.IsSorted(lifetimes)
+}
+
+// Accepted reports whether Anthropic takes the markers that the definition sends.
+func (d *Definition) Accepted() bool { return d.run().isAccepted() }

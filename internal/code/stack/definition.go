@@ -59,15 +59,9 @@ const (
 	authorSlot      // where a deep agent puts the author's entries
 )
 
-// A Change is what custom middleware does with the system message.
-type Change uint8
-
-// The ways to change the system message.
-const (
-	Appends  Change = iota // adds blocks
-	Extends                // joins all the blocks and its text into one string, which loses their markers
-	Replaces               // discards it
-)
+// Inherited is the text of the hole that stands, in an entry's Rewrite, for the
+// system prompt that the entry is given.
+const Inherited = "the system prompt so far"
 
 // An Entry is one middleware.
 type Entry struct {
@@ -80,18 +74,23 @@ type Entry struct {
 	Origin   assemble.Origin
 	Presence assemble.Presence
 
-	// Marker is the marker that caching places, or that memory or custom middleware
-	// puts on the last system block. Caching without one places the default.
+	// Marker is the marker that caching places, or that memory puts on itself.
+	// Caching without one places the default.
 	Marker *assemble.Breakpoint
 	// Listing is the memory, the catalogue of skills or the list of subagents.
 	Listing []assemble.Part
 	// Order is why the listing's order is unstable.
 	Order *assemble.Cause
-	// Text is what custom middleware adds, or what the author gave a built-in one
-	// in place of its own guidance.
-	Text   []assemble.Segment
-	Change Change
-	Tools  []assemble.Segment
+	// Guidance is the author's text in place of a library middleware's own.
+	Guidance []assemble.Segment
+	// Rewrite is the system prompt that the author's own middleware passes on, and
+	// nil if it leaves it alone.
+	Rewrite []assemble.Segment
+	Tools   []assemble.Segment
+	// Job is what the author's own middleware does to the tools or the history.
+	Job assemble.Job
+	// Unclear means that it may place markers in a way that could not be followed.
+	Unclear bool
 	// Trigger is when a summary is made, in tokens.
 	Trigger int
 }

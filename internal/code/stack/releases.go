@@ -30,9 +30,6 @@ type toolSizes struct{ ls, read, write, edit, remove, glob, grep, task int }
 const (
 	sonnet45 = "claude-sonnet-4-5-20250929"
 	sonnet46 = "claude-sonnet-4-6"
-
-	todoGuidance = 1376
-	todoTool     = 4308
 )
 
 var (
@@ -90,6 +87,10 @@ var (
 	splitsPrompt = feature{"", "1.9.0"}
 	joinsAgain   = feature{"", "1.11.0"}
 	hasProfiles  = feature{"0.5.4", "1.10.2"}
+	// A blank line separates a memory file's path from its text.
+	spacesMemory = feature{"0.6.2", ""}
+	// A skill is listed with its licence and compatibility.
+	annotatesSkills = feature{"0.4.0", "0"}
 	// HTML comments are cut out of memory.
 	stripsComments = feature{"0.6.3", ""}
 	// A FilesystemBackend keeps every path under its root unless told otherwise.
@@ -111,6 +112,15 @@ func profileSuffix(model string) int {
 		return 1168
 	}
 	return 0
+}
+
+// todoSizes are those of the todo list's guidance and tool, which come from
+// langchain. JavaScript deepagents pinned an older langchain before 1.8.8.
+func (d *Definition) todoSizes() (guidance, tool int) {
+	if d.Deep && !d.has(feature{"0", "1.8.8"}) {
+		return 1077, 12146
+	}
+	return 1376, 4308
 }
 
 // A Limit is an option of the filesystem middleware that caps what one call adds

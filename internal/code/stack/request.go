@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -83,13 +82,14 @@ func (d *Definition) openingPrompt() []assemble.Segment {
 
 // pass lets one middleware change the request.
 func (r *request) pass(e Entry) {
-	layer := assemble.Layer{Name: e.Name, Span: e.Origin.Span, Trigger: e.Trigger}
+	layer := assemble.Layer{Name: e.Name, Job: e.Job, Span: e.Origin.Span, Trigger: e.Trigger}
+	r.unseen = r.unseen || e.Unclear
 	text := r.release().text
 	switch e.Kind {
 	case Unknown:
 		r.unseen = true
 	case Custom:
-		r.change(e)
+		r.rewrite(e)
 	case Caching:
 		marker := cmp.Or(e.Marker, &assemble.Breakpoint{})
 		if r.Unmarked {
@@ -115,7 +115,8 @@ func (r *request) pass(e Entry) {
 		layer.Job = assemble.AddsSkills
 		r.addBlock(e, r.listing(e, assemble.KindSkills, text.skills))
 	case Todo:
-		r.addGuidance(e, "todo guidance", todoGuidance)
+		size, _ := r.todoSizes()
+		r.addGuidance(e, "todo guidance", size)
 	case Filesystem:
 		r.addGuidance(e, "filesystem guidance", text.filesystem)
 	case Subagents:
@@ -123,9 +124,10 @@ func (r *request) pass(e Entry) {
 	case Summarization:
 		layer.Job = assemble.Summarizes
 	case ToolSelector:
-		if r.marksPrefix() { // else no tool carries a marker to lose
-			layer.Job = assemble.TrimsTools
-		}
+		layer.Job = assemble.TrimsTools
+	}
+	if layer.Job == assemble.TrimsTools && !r.marksPrefix() { // no tool carries a marker to lose
+		layer.Job = assemble.OtherJob
 	}
 	r.layers = append(r.layers, layer)
 }
@@ -142,8 +144,8 @@ func (r *request) addBlock(e Entry, segments ...assemble.Segment) {
 }
 
 func (r *request) addGuidance(e Entry, name string, size int) {
-	if e.Text != nil {
-		r.addBlock(e, e.Text...)
+	if e.Guidance != nil {
+		r.addBlock(e, e.Guidance...)
 	} else if size > 0 {
 		r.addBlock(e, builtIn(assemble.KindSystem, name, size))
 	}
@@ -152,9 +154,9 @@ func (r *request) addGuidance(e Entry, name string, size int) {
 // listing is a block with an entry's memory or skills inside their guidance.
 func (r *request) listing(e Entry, kind assemble.Kind, size int) assemble.Segment {
 	guidance := builtIn(kind, string(kind)+" guidance", size).Parts
-	if e.Text != nil {
+	if e.Guidance != nil {
 		guidance = nil
-		for _, s := range e.Text {
+		for _, s := range e.Guidance {
 			guidance = append(guidance, s.Parts...)
 		}
 	}
@@ -168,6 +170,11 @@ func (r *request) listing(e Entry, kind assemble.Kind, size int) assemble.Segmen
 func (r *request) addMemory(e Entry, size int) {
 	cause := &assemble.Cause{Origin: e.Origin, Source: assemble.Memory, Volatility: assemble.Session, What: e.Name}
 	r.memories = append(r.memories, cause)
+	if e.Rewrite != nil {
+		e.Rewrite = asMemory(e.Rewrite, cause)
+		r.rewrite(e)
+		return
+	}
 	e.Listing = slices.Clone(e.Listing)
 	if len(e.Listing) == 0 {
 		e.Listing = []assemble.Part{{Form: assemble.Hole, Text: "memory", Origin: e.Origin}}
@@ -184,28 +191,6 @@ func (r *request) addMemory(e Entry, size int) {
 	r.mark(r.system, e.Marker)
 }
 
-func (r *request) change(e Entry) {
-	text := slices.Clone(e.Text)
-	switch {
-	case e.Change == Extends && e.Presence == assemble.Always:
-		for i := range r.system {
-			r.system[i].Joined, r.system[i].Breakpoint = i > 0, nil
-		}
-		if len(text) > 0 {
-			text[0].Joined = len(r.system) > 0
-		}
-	case e.Change == Replaces && e.Presence == assemble.Always:
-		r.system, r.memories = nil, nil
-		for i, layer := range r.layers {
-			if layer.Job == assemble.AddsMemory || layer.Job == assemble.AddsSkills {
-				r.layers[i].Job = assemble.OtherJob
-			}
-		}
-	}
-	r.addBlock(e, text...)
-	r.mark(r.system, e.Marker)
-}
-
 // toolsOf is the tools that a middleware brings.
 func (d *Definition) toolsOf(e Entry) []assemble.Segment {
 	sizes := d.release().tools
@@ -217,7 +202,8 @@ func (d *Definition) toolsOf(e Entry) []assemble.Segment {
 	}
 	switch e.Kind {
 	case Todo:
-		add("write_todos", todoTool)
+		_, size := d.todoSizes()
+		add("write_todos", size)
 	case Filesystem:
 		add("ls", sizes.ls)
 		add("read_file", sizes.read)
@@ -250,22 +236,4 @@ func present(segments []assemble.Segment, presence assemble.Presence) []assemble
 		segments[i].Presence = max(segments[i].Presence, presence)
 	}
 	return segments
-}
-
-// Anthropic's limits on the markers of one request.
-const (
-	maxMarkers = 4
-	defaultTTL = 5 * time.Minute
-)
-
-// isAccepted reports whether Anthropic takes the request's markers.
-func (r *request) isAccepted() bool {
-	var lifetimes []time.Duration
-	for _, s := range slices.Concat(r.tools, r.system, []assemble.Segment{{Breakpoint: r.tail}}) {
-		if s.Breakpoint != nil {
-			lifetimes = append(lifetimes, cmp.Or(s.Breakpoint.TTL, defaultTTL))
-		}
-	}
-	slices.Reverse(lifetimes)
-	return len(lifetimes) <= maxMarkers && slices.IsSorted(lifetimes)
 }
