@@ -80,6 +80,9 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 			part.Form = assemble.Hole
 		}
 		for _, t := range reasons(p) {
+			if b.repeatsMemory(t, p) {
+				continue
+			}
 			part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
 		}
 		if p.Text != "" {
@@ -87,6 +90,14 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 		}
 	}
 	return parts
+}
+
+// repeatsMemory reports whether a hole holds one more field of a memory that the
+// same function has just written.
+func (b *builder) repeatsMemory(t *eval.Taint, p *eval.Piece) bool {
+	return t.Source == assemble.Memory && t.IsData() && slices.ContainsFunc(b.uses, func(u use) bool {
+		return u.Source == assemble.Memory && u.piece != nil && u.piece.SharesFunction(p.Site) && u.piece.Span.Path == p.Span.Path
+	})
 }
 
 // reasons are a piece's taints, with one for each way that its text varies: the
@@ -138,8 +149,10 @@ func (b *builder) spanOfSink(block eval.Site) assemble.Span {
 // finish returns nil for a sink that shows nothing.
 func (b *builder) finish() *result {
 	r := &result{Set: b.set, rank: b.rank}
-	for _, t := range b.e.Sorted {
-		r.settled = append(r.settled, t.Span)
+	if b.rank < built {
+		for _, t := range b.e.Sorted {
+			r.sorted = append(r.sorted, t.Span)
+		}
 	}
 	hasText := false
 	for i := range b.agent.Segments {
@@ -170,7 +183,7 @@ func (b *builder) finish() *result {
 	if len(r.spans) > 0 || b.rank == sent && len(b.agent.Stack) > 0 {
 		b.set.Agents = []*assemble.Agent{b.agent}
 	}
-	if len(b.set.Agents) == 0 && len(b.set.Reads) == 0 && len(r.settled) == 0 {
+	if len(b.set.Agents) == 0 && len(b.set.Reads) == 0 && len(r.sorted) == 0 {
 		return nil
 	}
 	return r

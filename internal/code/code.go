@@ -18,8 +18,8 @@ type result struct {
 	rank rank
 	// spans are where the text and the causes of its agent are written.
 	spans []assemble.Span
-	// settled are the causes that this sink shows to be harmless.
-	settled []assemble.Span
+	// sorted are the unstable orders that are sorted on the way to this sink.
+	sorted []assemble.Span
 }
 
 type (
@@ -70,14 +70,15 @@ func readFile(v *workspace.View, name string, options facts.Options) []*result {
 func distinct(results []*result) []*facts.Set {
 	slices.SortStableFunc(results, func(a, b *result) int { return int(a.rank) - int(b.rank) })
 	covered := map[assemble.Span]bool{}
-	for _, r := range results {
-		for _, span := range r.settled {
-			covered[span] = true
-		}
-	}
+	sorted := map[assemble.Span]bool{}
 	sets := make([]*facts.Set, 0, len(results))
 	for _, r := range results {
-		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return !covered[s] }) {
+		for _, span := range r.sorted {
+			sorted[span] = true
+		}
+		isNew := func(s assemble.Span) bool { return !covered[s] }
+		sortedLater := r.rank == built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] })
+		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, isNew) && !sortedLater {
 			sets = append(sets, r.Set)
 		}
 		for _, span := range r.spans {

@@ -70,10 +70,13 @@ func (b *builder) inject(options *eval.Value, in injection) {
 	if option == nil || !option.Value().IsTrue() && (in.value == "" || option.Value().String() != in.value) || holder.Member(in.unless).IsTrue() {
 		return
 	}
-	cause := &assemble.Cause{Source: in.source, Volatility: in.volatility, What: key}
+	cause := &assemble.Cause{Source: in.source, Volatility: in.volatility, What: key, Advice: "turn it off, and send " + in.text + " in the user turn"}
 	cause.Span = option.Span()
 	if in.value != "" {
 		cause.What = option.Text()
+	}
+	if in.unless != "" {
+		cause.Advice = "set `" + in.unless + "`"
 	}
 	if layout := holder.Member(in.layout); layout != nil {
 		if cause.Volatility = eval.FormatPrecision(layout); !cause.Volatility.Varies() {
@@ -98,9 +101,8 @@ func (in injection) fixes(option *eval.Item, holder *eval.Value) []facts.Fix {
 		}
 		return source.AddOption("Move "+in.text+" out of the system prompt", option.Node, in.unless, source.Boolean(true))
 	}
-	var fixes []facts.Fix
 	if in.layout != "" && in.volatility > assemble.Day && holder.Field(in.layout) == nil {
-		fixes = source.AddOption("Round the clock to the day", option.Node, in.layout, `"%Y-%m-%d"`)
+		return source.AddOption("Round the clock to the day", option.Node, in.layout, `"%Y-%m-%d"`)
 	}
-	return append(fixes, source.Replace("Leave "+in.text+" out of the system prompt", option.Node, source.Boolean(false))...)
+	return nil // switching the option off would take away what the agent needs
 }

@@ -96,7 +96,7 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 	if !mayReach(fn.Unit().Text(fn.Node)) {
 		return
 	}
-	for _, t := range fn.InvokeAsTool().WholeFiles() {
+	for _, t := range fn.WholeFiles() {
 		if t.Capped() || eval.Caps(fn.Site) {
 			continue
 		}

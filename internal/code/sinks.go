@@ -186,6 +186,9 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 		f.schemaArray(field.KeyName(), field.Value)
 	}
 	prompt, loose, tools := find(promptKeys), find(loosePromptKeys), find(toolKeys)
+	if prompt != nil && strings.Contains(f.unit.Source.Text, "hookSpecificOutput") { // a hook's systemMessage is for the user
+		return false
+	}
 	isRequest := (prompt != nil || loose != nil || tools != nil) && (find(requestKeys) != nil || hasWord(callee, sendWords...)) ||
 		(prompt != nil || loose != nil) && tools != nil || find(modelKeys) != nil && find(names{"messages"}) != nil
 	switch {

@@ -216,6 +216,9 @@ func (c *Call) projectFunction(callee *Value) *Value {
 	if v := c.wholeRead(); v != nil && !Caps(callee.Site) {
 		return v
 	}
+	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
+		return callee.frame.resultType(c.unknown(), fn)
+	}
 	if isAbstract(fn) {
 		return callee.frame.resultType(c.unknownCall(callee.self), fn)
 	}
@@ -332,12 +335,13 @@ func (v *Value) Invoke() *Value {
 	return inner.result(v.Site)
 }
 
-// InvokeAsTool is what a function returns when the model calls it.
-func (v *Value) InvokeAsTool() *Value {
+// WholeFiles are the files that a function returns in full when the model calls it as a tool.
+func (v *Value) WholeFiles() []*Taint {
 	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
 	inner.self, inner.isTool = v.self, true
-	v.frame.e.toolCalled = true
-	return inner.result(v.Site)
+	v.frame.e.inTool = true
+	defer func() { v.frame.e.inTool = false }()
+	return inner.result(v.Site).wholeFiles(4)
 }
 
 // Function is a function of a file as a value, bound to its class if it is a method.

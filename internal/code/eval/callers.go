@@ -18,6 +18,10 @@ const (
 
 // passedByCallers is all that the project passes for a parameter, or nil.
 func (f *frame) passedByCallers(index int) *Value {
+	if p := f.fn.Params[index]; f.e.spent() || f.e.inTool || isSetting(p.Name()) || p.Type != nil && p.Type.Kind == ir.BoolType {
+		return nil
+	}
+	defer f.e.detour()()
 	var v *Value
 	for _, c := range f.findCallers() {
 		v = either(v, f.argument(c, index))
@@ -29,64 +33,74 @@ func (f *frame) passedByCallers(index int) *Value {
 }
 
 func (f *frame) findCallers() []*Call {
-	if f.callers != nil {
-		return *f.callers
+	if f.callers == nil {
+		f.callers = new([]*Call)
+		*f.callers = f.callersAmong(f.callsByName(), maxCallers)
 	}
-	f.callers = new([]*Call)
-	name := f.fn.Name
-	if isConstructor(f.fn) && f.owner != nil {
-		name = f.owner.node.Name
-	}
-	if name == "" || f.ascent >= maxAscent {
+	return *f.callers
+}
+
+// A mention is a call or a Go literal that goes by some name.
+type mention struct {
+	unit *Unit
+	node ir.Node
+}
+
+// callsByName lists the calls that may be of this function.
+func (f *frame) callsByName() []mention {
+	name, with := f.fn.Name, ""
+	switch {
+	case name == "" || f.ascent >= maxAscent || f.e.spent():
 		return nil
-	}
-	with := ""
-	if f.owner != nil && !isDistinctive(name) { // most uses of a common name are on other things
+	case f.owner != nil && isConstructor(f.fn):
+		name = f.owner.node.Name
+	case f.owner != nil && !isDistinctive(name): // most uses of a common name are on other things
 		with = f.owner.node.Name
 	}
+	return f.mentions(name, with)
+}
+
+// callersAmong keeps the first few calls that are really of this function.
+func (f *frame) callersAmong(mentions []mention, most int) []*Call {
 	var callers []*Call
-	for _, at := range f.uses(name, with) {
-		if _, ok := at.Node.(*ir.Call); ok && len(callers) < maxCallers && f.isCalledAt(at) {
-			callers = append(callers, at.Call())
+	for _, m := range mentions[:min(len(mentions), 3*most)] {
+		if _, ok := m.node.(*ir.Call); ok && len(callers) < most && !f.e.spent() {
+			if at := f.reachedFrom(m); f.isCalledAt(at) {
+				callers = append(callers, at.Call())
+			}
 		}
 	}
-	*f.callers = callers
 	return callers
 }
 
-// uses lists the calls and Go literals that go by a name, in this file and the
-// others that also hold a text.
-func (f *frame) uses(name, with string) []Site {
+// reachedFrom is the site of a mention, whose values go on to this frame.
+func (f *frame) reachedFrom(m mention) Site {
+	at := Site{m.node, f.e.enclosing(m.unit, m.node, f)}
+	if at.frame.next == f && at.frame.via.Node == nil {
+		at.frame.via = at
+	}
+	return at
+}
+
+// mentions looks in this file, and in the others that also hold a text.
+func (f *frame) mentions(name, with string) []mention {
 	here := f.unit.Source.Path
 	files := []string{here}
-	if f.outer == nil || f.outer.outer == nil || f.owner != nil {
-		for _, file := range f.search(search{word: name, as: callOrLiteral, with: with}) {
-			if file != here {
-				files = append(files, file)
-			}
+	if f.outer == nil || f.outer.outer == nil || f.owner != nil { // a nested function is private
+		others := f.search(search{word: name, as: callOrLiteral, with: with})
+		if len(others) <= maxCallerFiles {
+			files = append(files, slices.DeleteFunc(slices.Clone(others), func(file string) bool { return file == here })...)
 		}
 	}
-	if len(files) > maxCallerFiles {
-		files = files[:1]
-	}
-	var sites []Site
+	var found []mention
 	for _, file := range files {
-		module := f.e.module(file)
-		if module == nil {
-			continue
-		}
-		for _, n := range usesIn(f.e.view, module.unit)[name] {
-			if len(sites) >= 3*maxCallers {
-				break
+		if module := f.e.module(file); module != nil {
+			for _, n := range usesIn(f.e.view, module.unit)[name] {
+				found = append(found, mention{module.unit, n})
 			}
-			at := Site{n, f.e.enclosing(module.unit, n, f)}
-			if at.frame.next == f && at.frame.via.Node == nil {
-				at.frame.via = at
-			}
-			sites = append(sites, at)
 		}
 	}
-	return sites
+	return found
 }
 
 type usesKey string
@@ -190,8 +204,13 @@ func (f *frame) methodsNamed(name string) []*Value {
 
 // constructions lists where a data class or struct is made with a given field.
 func (c *class) constructions(field string) []Site {
-	sites := slices.DeleteFunc(c.frame.uses(c.node.Name, field), func(at Site) bool {
-		return !strings.Contains(at.Unit().Text(at.Node), field) || at.Value().owner != c
-	})
-	return sites[:min(len(sites), maxCallers)]
+	var sites []Site
+	for _, m := range c.frame.mentions(c.node.Name, field) {
+		if len(sites) < maxCallers && !c.frame.e.spent() && strings.Contains(m.unit.Text(m.node), field) {
+			if at := c.frame.reachedFrom(m); at.Value().owner == c {
+				sites = append(sites, at)
+			}
+		}
+	}
+	return sites
 }

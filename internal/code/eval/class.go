@@ -193,11 +193,11 @@ func (v *Value) instanceField(name string) *Value {
 	var declared *Value
 	if member != nil {
 		declared = declarer.frame.ofType(member, member.Type)
-		if c.frame.language() == ir.Go && (declared.hashed || declared.Kind == Record) {
+		if c.frame.language() == ir.Go && (declared.hashed || declared.Kind == Record) || member.Type != nil && member.Type.Kind == ir.BoolType {
 			return declared // the type says all that matters
 		}
 	}
-	if v.passed != nil {
+	if v.passed != nil && !isSetting(name) {
 		if passed := v.passed(); passed.Is(Record) {
 			if m := passed.member(name); m != nil && (c.frame.language() != ir.Go || passed.Field(name) != nil) {
 				return m
@@ -207,14 +207,22 @@ func (v *Value) instanceField(name string) *Value {
 	if v.Made == nil && v != c.anyInstance() {
 		return c.anyInstance().member(name)
 	}
+	if v.frame.e.spent() {
+		return declared
+	}
 	field := v.constructed(name)
-	if field == nil && member != nil {
+	if field == nil && member != nil && v.Made == nil && member.Value == nil {
+		field = declared // it may be set where we cannot see
+	} else if field == nil && member != nil {
 		field = declarer.frame.shared(member)
 	}
 	field = field.orType(declared)
+	if v.frame.e.inTool || isSetting(name) || field.Is(Record) && field.isInstance {
+		return field
+	}
 	for _, method := range c.methodsMentioning(name) {
 		fn := method.Node.(*ir.Func)
-		if isConstructor(fn) && fn.Name != "__post_init__" {
+		if isConstructor(fn) && fn.Name != "__post_init__" || v.frame.e.spent() && field.Is(Unknown) {
 			continue
 		}
 		writer := method.frame.enter(fn, method.owner)
@@ -289,9 +297,10 @@ func (v *Value) givenAtConstruction(name string) *Value {
 		}
 		return v.Made.Arg(position, name)
 	}
-	if member, _ := c.declaration(name); member == nil || c.node.Interface {
+	if member, _ := c.declaration(name); member == nil || c.node.Interface || c.frame.e.inTool || isSetting(name) {
 		return nil
 	}
+	defer c.frame.e.detour()()
 	var given *Value
 	for _, at := range c.constructions(name) {
 		if field := at.Value().Field(name); field != nil {

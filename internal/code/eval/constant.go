@@ -76,7 +76,7 @@ func (f *frame) constantOperation(n *ir.Binary) (string, bool) {
 // literal follows a name, a parameter or a field of a literal to the expression
 // that it stands for.
 func (s Site) literal() Site {
-	for s.frame.e.steps++; !s.frame.e.spent(); {
+	for ; !s.frame.e.exhausted(); s.frame.e.steps++ {
 		next := s.follow()
 		if next.Node == nil {
 			break

@@ -12,29 +12,35 @@ import (
 // The limits of one evaluator. They count work, not time, and nothing is shared
 // between evaluators, so a result is the same on every run and in any order.
 const (
-	stepBudget   = 60_000
+	// Past stepBudget no more calls, callers or files are followed, and past
+	// maxSteps not even the function at hand is finished.
+	stepBudget   = 30_000
+	maxSteps     = 2 * stepBudget
 	stepsPerFile = 300
 	maxCallDepth = 14
 )
 
 // An Evaluator follows the values of one sink.
 type Evaluator struct {
-	view    *workspace.View
-	steps   int
+	view  *workspace.View
+	steps int
+	// limit is the budget, or the part of it that the current detour may use.
+	limit   int
 	modules map[string]*frame
 	roots   map[*ir.Func]*frame
 	classes map[*ir.Class]*class
-	// toolCalled means that values may hold a tool's arguments.
-	toolCalled bool
 	// inHook is set while a LangChain hook is followed.
 	inHook bool
+	// inTool means that a tool's result is being followed, where all that matters
+	// is what comes of its arguments.
+	inTool bool
 	// Sorted are the unstable orders that were met and then sorted.
 	Sorted []*Taint
 }
 
 // New returns an evaluator with a full budget.
 func New(v *workspace.View) *Evaluator {
-	return &Evaluator{view: v, modules: map[string]*frame{}, roots: map[*ir.Func]*frame{}, classes: map[*ir.Class]*class{}}
+	return &Evaluator{view: v, limit: stepBudget, modules: map[string]*frame{}, roots: map[*ir.Func]*frame{}, classes: map[*ir.Class]*class{}}
 }
 
 // View is the workspace that the evaluator reads.
@@ -45,7 +51,17 @@ func (e *Evaluator) At(unit *Unit, n ir.Node) Site {
 	return Site{n, e.enclosing(unit, n, nil)}
 }
 
-func (e *Evaluator) spent() bool { return e.steps > stepBudget }
+func (e *Evaluator) spent() bool { return e.steps > e.limit }
+
+func (e *Evaluator) exhausted() bool { return e.steps > maxSteps }
+
+// detour lets a search of the project use a share of what is left, so that one
+// far-reaching value cannot starve those after it. Call the result when it ends.
+func (e *Evaluator) detour() (end func()) {
+	limit := e.limit
+	e.limit = e.steps + (limit-e.steps)*2/5
+	return func() { e.limit = limit }
+}
 
 // module is the frame of a file's top level, or nil if it cannot be read.
 func (e *Evaluator) module(name string) *frame {

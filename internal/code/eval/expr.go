@@ -10,7 +10,7 @@ import (
 
 // eval never returns nil.
 func (f *frame) eval(n ir.Node) *Value {
-	if f.e.steps++; f.e.spent() {
+	if f.e.steps++; f.e.exhausted() {
 		return f.unknown(n)
 	}
 	if v := f.expression(n); v != nil {

@@ -180,9 +180,9 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		return c.renderUnknown(receiver)
 	case slices.Contains(retrievalCalls, name):
 		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
-	case c.frame.e.toolCalled && anyOf(words, resultWords):
+	case c.frame.e.inTool && anyOf(words, resultWords):
 		v.Taints = keep(c.taints(), from(WholeFile))
-	case c.frame.e.toolCalled && anyOf(words, pathWords):
+	case c.frame.e.inTool && anyOf(words, pathWords):
 		v.Taints = keep(union(c.taints(), receiver.ownTaints()), from(Argument))
 	case receiver != nil && receiver.Kind == Unknown:
 		v.Taints = keep(receiver.Taints, func(t *Taint) bool { return isContent(t) && t.survives(name) })

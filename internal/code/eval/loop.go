@@ -41,7 +41,11 @@ func (v *Value) iterate(at Site) ([]*Item, []*Taint) {
 		return v.items, v.order(at)
 	case v.Kind == Func: // a Go iterator
 		if yielded := v.Invoke(); yielded.Kind == List {
-			return yielded.items, yielded.Taints
+			order := drop(yielded.Taints, assemble.HashOrder)
+			if len(order) < len(yielded.Taints) { // a container is not at fault; its user is
+				order = append(order, at.taint(assemble.HashOrder, assemble.Request))
+			}
+			return yielded.items, order
 		}
 	case v.Kind == Record && v.frame.language() == ir.Python:
 		return mapItems(v.entries(), (*Item).Key), v.order(at)
@@ -317,8 +321,16 @@ func (f *frame) callOrder(depth int) []*Taint {
 	if depth > 2 {
 		return nil
 	}
+	var inLoops, others []mention
+	for _, m := range f.callsByName() {
+		if slices.ContainsFunc(m.unit.Path(m.node), repeats) {
+			inLoops = append(inLoops, m)
+		} else {
+			others = append(others, m)
+		}
+	}
 	var order []*Taint
-	for _, c := range f.findCallers() {
+	for _, c := range slices.Concat(f.callersAmong(inLoops, maxCallers), f.callersAmong(others, 2)) {
 		order = union(order, c.LoopOrder())
 		if caller := c.frame.function(); caller != nil && caller.call == nil {
 			order = union(order, caller.callOrder(depth+1))
@@ -328,6 +340,11 @@ func (f *frame) callOrder(depth int) []*Taint {
 		}
 	}
 	return order
+}
+
+func repeats(n ir.Node) bool {
+	_, isLoop := n.(*ir.Loop)
+	return isLoop || ir.LastName(n) == "map" || ir.LastName(n) == "forEach"
 }
 
 func (f *frame) summaryLoop() *flow.Loop {

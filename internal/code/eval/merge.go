@@ -20,6 +20,8 @@ func merge(a, b *Value, p assemble.Presence) *Value {
 		return cmp.Or(b, a)
 	case b.IsNil():
 		return a
+	case a.isTuple() && (b.isTuple() && len(a.items) == len(b.items) || b.Kind == Unknown) || a.Kind == Unknown && b.isTuple():
+		return eitherResult(a, b)
 	case a.Kind == List && b.Kind != Record || b.Kind == List && a.Kind != Record:
 		return mergeLists(a, b, p)
 	case a.Kind == Record || b.Kind == Record:

@@ -150,6 +150,17 @@ func (t *Taint) survives(member string) bool {
 	return t.Source != fileLength
 }
 
+// settingWords end the names of things that are set once for a deployment.
+var settingWords = strings.Fields("dir directory cwd workdir root workspace home path url host model provider language lang locale " +
+	"platform timezone tz version ctx logger log db timeout key mode")
+
+// isSetting reports whether a name is that of a setting. The project is not
+// searched for its value: that is most of the work, and it finds nothing that varies.
+func isSetting(name string) bool {
+	words := template.Words(name)
+	return len(words) > 0 && slices.Contains(settingWords, words[len(words)-1])
+}
+
 // namesCounter reports whether a loop's variable counts the steps of a
 // conversation. Other loops number their items, or make one agent for each.
 func namesCounter(name string) bool {

@@ -14,7 +14,7 @@ import (
 // file that the model chose, such as a backend's readText, and else nil.
 func (c *Call) wholeRead() *Value {
 	name := c.Method()
-	if !c.frame.e.toolCalled || !strings.Contains(name, "ead") || len(c.args) == 0 {
+	if !c.frame.e.inTool || !strings.Contains(name, "ead") || len(c.args) == 0 {
 		return nil
 	}
 	words := template.Words(name)
@@ -93,9 +93,6 @@ func (t *Taint) Capped() bool {
 
 // asideWords mark the fields of a tool's result that are for the user's screen.
 var asideWords = strings.Fields("details metadata meta display artifact diff old original")
-
-// WholeFiles are the files that a tool's result gives the model in full.
-func (v *Value) WholeFiles() []*Taint { return v.wholeFiles(4) }
 
 func (v *Value) wholeFiles(depth int) []*Taint {
 	files := keep(v.ownTaints(), from(WholeFile))

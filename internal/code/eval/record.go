@@ -288,7 +288,7 @@ func (v *Value) memberOf(self *Value, name string) *Value {
 		}
 	}
 	m, known := v.members[name]
-	if !known && !v.frame.e.spent() {
+	if !known && !v.frame.e.exhausted() {
 		v.frame.e.steps++
 		v.remember(name, nil) // in case it depends on itself
 		m = v.findMember(self, name)

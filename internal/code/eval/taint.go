@@ -126,6 +126,3 @@ func (v *Value) mapTaints(change func([]*Taint) []*Taint) *Value {
 func (t *Taint) IsData() bool {
 	return t.Source == assemble.Caller || t.Source == assemble.Random || t.Source == assemble.Memory && t.Guessed && !t.spread
 }
-
-// SharesFunction reports whether the source is in the same function as a site.
-func (t *Taint) SharesFunction(at Site) bool { return t.frame.function() == at.frame.function() }

@@ -140,7 +140,10 @@ func (s Site) render(source *Value, at Site, dialect template.Dialect, variables
 func (s Site) fillPieces(source *Value, fill func(*Piece) []*Piece, unused func() []*Taint) *Value {
 	var pieces []*Piece
 	open := -1
-	for _, p := range source.AsText(s) {
+	if source == nil {
+		return nil
+	}
+	for _, p := range source.AsText(source.Site) {
 		if !p.Hole {
 			pieces = append(pieces, fill(p)...)
 			continue
@@ -221,7 +224,7 @@ func (r *renderer) slot(part template.Piece, span assemble.Span) []*Piece {
 	for _, p := range part.Paths {
 		v, order := r.resolve(p)
 		if v.Is(Text) && len(part.Paths) == 1 && len(order) == 0 {
-			return asFilled(v.Pieces, span)
+			return asFilled(v.AsText(r.site), span)
 		}
 		resolved = resolved || v != nil && v.Kind != Unknown
 		if !sorts(part.Guard) {

@@ -80,3 +80,6 @@ func (s Site) Beside(n ir.Node) Site { return Site{n, s.frame} }
 
 // Item is the site as an entry of a list.
 func (s Site) Item() *Item { return s.item(s.Value) }
+
+// SharesFunction reports whether two sites are in one call of one function.
+func (s Site) SharesFunction(other Site) bool { return s.frame.function() == other.frame.function() }

@@ -203,12 +203,26 @@ func (v *Value) AsText(at Site) []*Piece {
 	switch {
 	case v.IsNil():
 		return nil
-	case v.Kind == Text:
+	case v.Kind == Text && (v.Site == at || !v.isDatum()):
 		return v.Pieces
 	case v.Kind == Scalar:
 		return at.text(v.Name).Pieces
 	}
 	return []*Piece{at.Hole(v.AllTaints(at))}
+}
+
+// isDatum reports whether a text is only some unknown value, perhaps with a few
+// short alternatives. It reads best as one hole, at the place where it is used.
+func (v *Value) isDatum() bool {
+	const short = 40
+	holes := false
+	for _, p := range v.Pieces {
+		if p.isRoot || p.filled || !p.Hole && (p.Presence == assemble.Always && strings.TrimSpace(p.Text) != "" || len(p.Text) > short) {
+			return false
+		}
+		holes = holes || p.Hole
+	}
+	return holes
 }
 
 // AllTaints is every reason that the value, or anything in it, varies when it is

@@ -24,11 +24,16 @@ func (p *python) expr(n syntax.Node) ir.Expr {
 	case "identifier":
 		return nameOf(n)
 	case "attribute":
-		return &ir.Attr{Range: at, X: p.expr(n.Field("object")), Name: n.Field("attribute").Text()}
+		attr := &ir.Attr{Range: at, X: p.expr(n.Field("object")), Name: n.Field("attribute").Text()}
+		return liftSpread(attr, &attr.Range, &attr.X)
 	case "dotted_name":
 		return p.dottedName(n)
 	case "call":
-		return p.call(n)
+		x := p.call(n)
+		if call, ok := x.(*ir.Call); ok {
+			return liftSpread(call, &call.Range, &call.Fn)
+		}
+		return x
 	case "string":
 		return joined(at, p.stringParts(nil, n))
 	case "concatenated_string":
@@ -50,7 +55,14 @@ func (p *python) expr(n syntax.Node) ir.Expr {
 	case "as_pattern":
 		return p.assign(n, n.Field("alias").Child(0), n.Child(0))
 	case "subscript":
-		return p.subscript(n)
+		switch x := p.subscript(n).(type) {
+		case *ir.Index:
+			return liftSpread(x, &x.Range, &x.X)
+		case *ir.Slice:
+			return liftSpread(x, &x.Range, &x.X)
+		default:
+			return x
+		}
 	case "binary_operator", "boolean_operator":
 		return &ir.Binary{Range: at, Op: pythonOperator(n.Operator()), X: p.expr(n.Field("left")), Y: p.expr(n.Field("right"))}
 	case "comparison_operator":
@@ -264,4 +276,16 @@ func (p *python) stringParts(parts []ir.Expr, n syntax.Node) []ir.Expr {
 	quotes := strings.TrimLeft(opening.Text(), "rRbBuUfFtT")
 	runTo(n.Range().Start + len(strings.TrimSuffix(n.Text(), quotes)))
 	return parts
+}
+
+// liftSpread mends the grammar's reading of *f(x) as (*f)(x). operand is the
+// first operand of x, and at its range.
+func liftSpread(x ir.Expr, at *ir.Range, operand *ir.Expr) ir.Expr {
+	spread, ok := (*operand).(*ir.Spread)
+	if !ok || spread.X == nil {
+		return x
+	}
+	whole := *at
+	*operand, at.Start = spread.X, spread.X.Pos().Start
+	return &ir.Spread{Range: whole, X: x}
 }

@@ -51,6 +51,9 @@ func (s Source) SentenceAround(x ir.Node) *Sentence {
 			staying++
 		}
 	}
+	if end < last && s.content()[end] == ' ' { // the next sentence takes its place on the line
+		from, end = start, end+1
+	}
 	moved.cut = []text.Edit{s.replace(ir.Range{Start: from, End: end}, "")}
 	if rest := s.content()[first:from] + s.content()[end:last]; staying == 0 && opening[0] == 'f' && !strings.ContainsAny(rest, "{}") {
 		moved.cut = append(moved.cut, s.replace(ir.Range{Start: first - len(opening), End: first - len(opening) + 1}, ""))

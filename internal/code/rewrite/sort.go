@@ -52,15 +52,24 @@ func (s Source) Sort(list ir.Node, key Key, certain bool) []facts.Fix {
 		edits = []text.Edit{s.insert(list.Pos().End, ".sort("+key.inJavaScript()+")")}
 	case s.Globals["sorted"] != nil || strings.HasPrefix(strings.TrimSpace(s.content()[text.LineStart(s.content(), list.Pos().Start):]), "with "):
 		return nil
-	case key == Itself:
-		edits = s.wrap(list, "sorted(", ")")
 	default:
-		edits = s.wrap(list, "sorted(", ", "+key.inPython()+")")
+		edits = s.sorted(list, key)
 	}
 	if _, inSlot := s.parent(list).(*ir.Slot); inSlot && key != Itself {
 		return nil // the key's colon and quotes would end the slot
 	}
 	return []facts.Fix{{Title: sortTitle, Edits: edits, Safe: certain && s.isOnlyIterated(list)}}
+}
+
+func (s Source) sorted(list ir.Node, key Key) []text.Edit {
+	arguments := ""
+	if key != Itself {
+		arguments = ", " + key.inPython()
+	}
+	if call, ok := s.parent(list).(*ir.Call); ok && s.Text(call.Fn) == "list" {
+		return []text.Edit{s.replace(call.Fn, "sorted"), s.insert(list.Pos().End, arguments)}
+	}
+	return s.wrap(list, "sorted(", arguments+")")
 }
 
 // isOnlyIterated reports whether a list in place of the value changes nothing but the order.
