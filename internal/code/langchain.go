@@ -37,13 +37,11 @@ func (b *builder) langchain() {
 		DeepAgents: version("deepagents"), Anthropic: version("langchain-anthropic"),
 		Name: cmp.Or(options.Member("name").String(), b.agent.Name), Span: b.agent.Span,
 	}}
-	c.readModel()
-	c.readMiddleware()
-	if c.Deep {
-		c.readArguments()
-	}
 	c.readPrompt()
-	c.readTools()
+	for _, read := range []func(){c.readModel, c.readArguments, c.readTools, c.readMiddleware} {
+		b.e.Reserve(50)
+		read()
+	}
 
 	agent := c.Agent()
 	agent.Approximate = c.Tools != nil
@@ -151,6 +149,9 @@ func (c *langchainCall) readTools() {
 
 // readArguments reads what a deep agent hands to its own middleware.
 func (c *langchainCall) readArguments() {
+	if !c.Deep {
+		return
+	}
 	backend := c.options.Member("backend")
 	for _, kind := range []stack.Kind{stack.Memory, stack.Skills, stack.Subagents} {
 		field := c.options.Field([...]string{stack.Memory: "memory", stack.Skills: "skills", stack.Subagents: "subagents"}[kind])

@@ -46,6 +46,29 @@ func (c *langchainCall) move(title string, entry, past int) []facts.Fix {
 	return rewrite.In(unit).MovePast(title, c.items[entry].Node, c.items[past].Node, others)
 }
 
+// moveBoth takes caching and memory past the static text. If that comes from
+// elsewhere, the next entry that can be passed does as well.
+func (c *langchainCall) moveBoth(memory, caching int) []facts.Fix {
+	const title = "Move the caching middleware and the memory after the static text"
+	last := c.LastStatic()
+	for past := last; past < len(c.items) && past != memory; past++ {
+		first, second := c.move(title, caching, past), []facts.Fix{{}}
+		if memory < last {
+			second = c.move(title, memory, past)
+		}
+		if first == nil || second == nil {
+			continue
+		}
+		for _, edit := range second[0].Edits {
+			if !slices.Contains(first[0].Edits, edit) { // both may add the same comma
+				first[0].Edits = append(first[0].Edits, edit)
+			}
+		}
+		return first
+	}
+	return nil
+}
+
 func (c *langchainCall) offerMemoryFixes() {
 	memory := c.first(stack.Memory)
 	var fixes []facts.Fix
@@ -53,6 +76,8 @@ func (c *langchainCall) offerMemoryFixes() {
 		switch cure {
 		case stack.Reorder:
 			fixes = append(fixes, c.move("Move the memory after the caching middleware", memory, c.first(stack.Caching))...)
+		case stack.ReorderBoth:
+			fixes = append(fixes, c.moveBoth(memory, c.first(stack.Caching))...)
 		case stack.MoveToArgument:
 			fixes = append(fixes, c.moveToArgument(c.items[memory])...)
 		case stack.AddArgument:

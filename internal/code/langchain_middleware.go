@@ -28,19 +28,45 @@ func (c *langchainCall) readMiddleware() {
 		return
 	}
 	items, _ := field.Value().Items(field.Site)
+	places := map[ir.Node]int{}
+	for _, item := range items {
+		places[item.Node]++
+	}
 	// Every entry is identified before any is looked into, which may spend the budget.
-	c.items = slices.DeleteFunc(slices.Clone(items), func(item *eval.Item) bool { return item.Value().IsNil() })
-	for _, item := range c.items {
-		c.Middleware = append(c.Middleware, identify(item))
+	var placed []bool
+	for _, item := range items {
+		v := item.Value()
+		if v.IsNil() {
+			continue
+		}
+		// Entries that share a place came through a loop, and are better known by where
+		// they are made. Where a loop has put those of other files is not certain.
+		looped := places[item.Node] > 1 && v.Made != nil
+		if looped {
+			made := *item
+			made.Site = v.Made.Site
+			item = &made
+		}
+		c.items, c.Middleware = append(c.items, item), append(c.Middleware, identify(item))
+		placed = append(placed, !looped || item.Unit() == c.unit)
 	}
 	for i, item := range c.items {
-		if entry := &c.Middleware[i]; entry.Kind == stack.Unknown {
+		if i < maxFollowed {
+			c.e.Reserve(10)
+		}
+		switch entry := &c.Middleware[i]; {
+		case !placed[i]:
+			entry.Kind = stack.Unknown
+		case entry.Kind == stack.Unknown:
 			c.readOwn(entry, item.Value())
-		} else {
+		default:
 			c.readOptions(entry, item.Value())
 		}
 	}
 }
+
+// maxFollowed is how many entries are sure of a budget of their own.
+const maxFollowed = 50
 
 // identify knows the libraries' middleware and its subclasses. A class of the
 // project's that only shares a name with one of them is not one.

@@ -192,6 +192,7 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 	isRequest := (prompt != nil || loose != nil || tools != nil) && (find(requestKeys) != nil || hasWord(callee, sendWords...)) ||
 		(prompt != nil || loose != nil) && tools != nil || find(modelKeys) != nil && find(names{"messages"}) != nil
 	switch {
+	case (callee == "override" || callee == "handler" || find(names{"system_message"}) != nil) && f.inMiddleware():
 	case isRequest:
 		f.add(n, shaped, func(b *builder) {
 			b.request(b.options(), &api{agent: strings.HasSuffix(strings.ToLower(callee), "agent")})
@@ -317,7 +318,8 @@ func (f *finder) inMiddleware() bool {
 		case *ir.Class:
 			return strings.HasSuffix(n.Name, "Middleware")
 		case *ir.Func:
-			return n.Name == "wrapModelCall" || n.DecoratedWith("wrap_model_call")
+			return n.Name == "wrapModelCall" || n.DecoratedWith("wrap_model_call") ||
+				slices.ContainsFunc(n.Params, func(p *ir.Param) bool { return p.Type.BaseName() == "ModelRequest" || p.Type.BaseName() == "SystemMessage" })
 		}
 		return false
 	})

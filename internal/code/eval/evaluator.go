@@ -63,6 +63,10 @@ func (e *Evaluator) detour() (end func()) {
 	return func() { e.limit = limit }
 }
 
+// Reserve makes sure that a share of a full budget is left, for a sink with many
+// parts of which none may starve the rest.
+func (e *Evaluator) Reserve(percent int) { e.steps = min(e.steps, stepBudget-stepBudget*percent/100) }
+
 // module is the frame of a file's top level, or nil if it cannot be read.
 func (e *Evaluator) module(name string) *frame {
 	f, known := e.modules[name]

@@ -190,18 +190,25 @@ func (s Source) moveStatement(title string, block []ir.Stmt, i, j int) []facts.F
 	return fix(title, s.replace(lines, ""), s.insertAfter(anchor, s.Text(lines)))
 }
 
-// appendLater takes item out of the literal that the first statement assigns, and
-// adds it to that variable after the last.
+// appendLater takes item out of the literal that the first statement gives to a
+// variable, and adds it to that variable after the last.
 func (s Source) appendLater(title string, stmts []ir.Stmt, item ir.Node) []facts.Fix {
-	assign, isAssign := stmts[0].(*ir.Assign)
 	list, inList := s.parent(item).(*ir.List)
 	last := stmts[len(stmts)-1]
 	anchor, ownLines := s.lines(last)
-	if !isAssign || !inList || assign.Value != list || !ownLines || !s.sameIndent(assign, last) || interfere(item, stmts[1:]) {
+	if !inList || s.parent(list) != stmts[0] || !ownLines || !s.sameIndent(stmts[0], last) || interfere(item, stmts[1:]) {
 		return nil
 	}
-	name := s.Text(assign.Target)
-	if !strings.Contains(s.Text(last), name+".") && !strings.Contains(s.Text(last), name+" +=") || strings.Contains(s.Text(item), "\n") {
+	var name string
+	switch first := stmts[0].(type) {
+	case *ir.Assign:
+		name = s.Text(first.Target)
+	case *ir.Call:
+		if method, ok := first.Fn.(*ir.Attr); ok && method.Name == "extend" {
+			name = s.Text(method.X)
+		}
+	}
+	if name == "" || !strings.Contains(s.Text(last), name+".") && !strings.Contains(s.Text(last), name+" +=") || strings.Contains(s.Text(item), "\n") {
 		return nil
 	}
 	if lines, ok := s.lines(item); ok && strings.Trim(s.Text(lines), ", \t\r\n") != s.Text(item) { // its comments would be lost

@@ -18,6 +18,9 @@ type Cure uint8
 const (
 	// Reorder moves the memory entry to just after the caching entry.
 	Reorder Cure = iota
+	// ReorderBoth moves the caching entry, and then the memory entry, to just after
+	// the entry [Definition.LastStatic].
+	ReorderBoth
 	// MoveToArgument gives a deep agent the memory argument in place of the entry.
 	MoveToArgument
 	// AddArgument keeps the entry and adds the argument, whose place it then takes.
@@ -43,6 +46,18 @@ func (d *Definition) Cures() []Cure {
 		}
 	}
 	return cures
+}
+
+// LastStatic is the index of the last of the author's entries that adds static
+// text, or -1.
+func (d *Definition) LastStatic() int {
+	for i, e := range slices.Backward(d.Middleware) {
+		alone := &request{Definition: d}
+		if alone.pass(e); slices.ContainsFunc(alone.system, isStatic) {
+			return i
+		}
+	}
+	return -1
 }
 
 // PromptMarker is a marker that may precede the one on the conversation.
@@ -74,6 +89,24 @@ func (d *Definition) apply(cure Cure) bool {
 		}
 		return memory < caching
 	}
+	if cure == ReorderBoth {
+		last := d.LastStatic()
+		if caching < 0 || last < caching {
+			return false
+		}
+		var ahead []Entry
+		for i, e := range d.Middleware[:last+1] {
+			if i != caching && i != memory {
+				ahead = append(ahead, e)
+			}
+		}
+		behind := slices.Concat([]Entry{d.Middleware[caching]}, d.Middleware[last+1:])
+		if memory < last {
+			behind = slices.Insert(behind, 1, entry)
+		}
+		d.Middleware = append(ahead, behind...)
+		return true
+	}
 	if !d.Deep || index(d.Arguments, Memory) >= 0 || entry.Renamed {
 		return false
 	}
@@ -104,7 +137,11 @@ func (r *request) isSound() bool {
 			return false
 		}
 	}
-	return len(r.tools) == 0 || r.tools[len(r.tools)-1].Breakpoint != nil
+	return !r.marksAfterMemory() && (len(r.tools) == 0 || r.tools[len(r.tools)-1].Breakpoint != nil)
+}
+
+func (r *request) marksAfterMemory() bool {
+	return slices.ContainsFunc(r.layers[max(r.layerOf(assemble.AddsMemory), 0):], func(l assemble.Layer) bool { return l.Job == assemble.PlacesMarkers })
 }
 
 func isMemory(s assemble.Segment) bool { return s.Kind == assemble.KindMemory }
@@ -116,8 +153,7 @@ func isStatic(s assemble.Segment) bool {
 // advise tells the memory's causes what would help, or that nothing is known to be wrong.
 func (r *request) advise() {
 	memory := slices.IndexFunc(r.system, isMemory)
-	misordered := slices.ContainsFunc(r.system[memory:], isStatic) ||
-		slices.ContainsFunc(r.layers[r.layerOf(assemble.AddsMemory):], func(l assemble.Layer) bool { return l.Job == assemble.PlacesMarkers })
+	misordered := slices.ContainsFunc(r.system[memory:], isStatic) || r.marksAfterMemory()
 	// With no marker at all there is no cache to lose, or the model needs none. And
 	// middleware that cannot be seen may well be the missing marker.
 	blameless := !misordered && (r.tail == nil || r.unseen)
@@ -140,6 +176,7 @@ func (r *request) advice() string {
 	if cures := r.Cures(); len(cures) > 0 {
 		return [...]string{
 			Reorder:        "put it after the caching middleware",
+			ReorderBoth:    "put the caching middleware, and then the memory, after all the middleware that adds static text",
 			MoveToArgument: "pass its sources as " + argument + " instead, which a deep agent puts behind the marker",
 			AddArgument:    "also pass " + argument + ", so that this entry takes that argument's place behind the marker",
 			MarkPrompt:     mark + "; reordering the middleware does not help",

@@ -30,7 +30,7 @@ func TestCuresAndAdvice(t *testing.T) {
 		"ordered":    {Definition{Language: ir.Python, Middleware: []Entry{caching, memory}}, nil, ""},
 		"misordered": {Definition{Language: ir.Python, Middleware: []Entry{memory, caching}}, []Cure{Reorder, MarkPrompt}, "after the caching"},
 		"static text after the marker": {
-			Definition{Language: ir.Python, Middleware: []Entry{memory, caching, {Kind: Skills}}}, nil, "static text, then caching"},
+			Definition{Language: ir.Python, Middleware: []Entry{memory, caching, {Kind: Skills}}}, []Cure{ReorderBoth}, "and then the memory"},
 		"old caching middleware": {
 			Definition{Language: ir.Python, Anthropic: "1.3.5", Middleware: []Entry{memory, caching}}, []Cure{MarkPrompt}, "reordering"},
 		"no caching":        {Definition{Language: ir.Python, Middleware: []Entry{memory}}, []Cure{MarkPrompt}, ""},
