@@ -80,7 +80,7 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 			part.Form = assemble.Hole
 		}
 		for _, t := range reasons(p) {
-			if b.repeatsMemory(t, p) {
+			if b.repeatsMemory(t, p) || isBorrowedID(t, p) {
 				continue
 			}
 			part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
@@ -90,6 +90,13 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 		}
 	}
 	return parts
+}
+
+// isBorrowedID reports whether a random value is only what some caller may pass
+// for a parameter, with nothing in the prompt to say that it is a fresh id.
+func isBorrowedID(t *eval.Taint, p *eval.Piece) bool {
+	return t.Source == assemble.Random && t.IsInCallerOf(p.Site) &&
+		!hasWord(p.Text, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
 }
 
 // repeatsMemory reports whether a hole holds one more field of a memory that the

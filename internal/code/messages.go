@@ -45,7 +45,7 @@ func (b *builder) addBlocks(v *eval.Value, at eval.Site, role string, presence a
 			}
 			b.addBlocks(item.Value(), item.Site, role, max(presence, item.Presence), depth+1)
 		}
-		if len(order) > 0 && len(b.agent.Segments) > first {
+		if len(order) > 0 && len(b.agent.Segments) > first && b.rank < built {
 			b.last().Order = b.cause(use{Taint: order[0]}, at.Span(), at)
 		}
 	case content != nil:

@@ -17,6 +17,12 @@ var handlerNames = names{"execute", "exec", "run", "arun", "call", "invoke", "ai
 
 // toolDefinition finds the function that runs when the model calls a tool.
 func (f *finder) toolDefinition(n ir.Node) {
+	switch n := n.(type) {
+	case *ir.Call:
+		f.namedHandler(n.Args, ir.LastName(n.Fn))
+	case *ir.Record:
+		f.namedHandler(n.Fields, n.Type.BaseName())
+	}
 	fn, ok := n.(*ir.Func)
 	if !ok || len(fn.Params) == 0 {
 		return
@@ -27,6 +33,31 @@ func (f *finder) toolDefinition(n ir.Node) {
 			b.toolResult(v, cmp.Or(v.Self().Member("name").String(), name))
 		})
 	}
+}
+
+// namedHandler finds a tool whose function is defined elsewhere, as in Tool(run=read).
+func (f *finder) namedHandler(fields []ir.Field, maker string) {
+	i := slices.IndexFunc(fields, func(field ir.Field) bool {
+		switch field.Value.(type) {
+		case *ir.Name, *ir.Attr:
+			return field.Key != nil && handlerNames.has(field.KeyName()) || field.Key == nil && len(fields) <= 3 && registersTool(maker)
+		}
+		return false
+	})
+	if i < 0 || !hasWord(ir.LastName(fields[i].Value), "read", "view", "cat", "open", "show", "file") {
+		return
+	}
+	if handler := fields[i].Value; hasWord(maker, "tool") || registersTool(maker) || slices.ContainsFunc(fields, func(field ir.Field) bool { return field.KeyName() == "description" }) {
+		f.add(handler, built, func(b *builder) {
+			if fn := b.at.Value(); fn.Is(eval.Func) {
+				b.toolResult(fn, ir.LastName(handler))
+			}
+		})
+	}
+}
+
+func registersTool(call string) bool {
+	return names{"add_tool", "register_tool", "from_function", "function_tool", "from_defaults"}.has(call)
 }
 
 // mayReach reports whether a function could get to a read, itself or through a helper.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -115,7 +116,7 @@ func (f *finder) call(n *ir.Call) {
 		return
 	}
 	switch {
-	case makesSystemMessage(name), f.unit.Language == ir.Go && len(n.Args) == 2 && isSystemRole(n.Args[0].Value):
+	case makesSystemMessage(name), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && hasWord(name, "message", "text", "content"):
 		f.systemMessage(n, nil)
 	case name == "bind_tools" || name == "bindTools" || name == "WithTools":
 		if len(n.Args) > 0 {
@@ -197,13 +198,17 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 		f.add(n, shaped, func(b *builder) {
 			b.request(b.options(), &api{agent: strings.HasSuffix(strings.ToLower(callee), "agent")})
 		})
-	case prompt != nil && !isPassedOn(prompt):
+	case tools != nil && listsTools(callee+" "+f.name(n)) && mentionsMCP(f.unit):
+		f.toolList(tools, tools, carried)
+	case prompt != nil && !isPassedOn(prompt) && !f.inMiddleware():
 		f.systemPrompt(prompt, prompt, carried)
 	default:
 		return false
 	}
 	return true
 }
+
+func listsTools(name string) bool { return hasWord(name, "list") && hasWord(name, "tools") }
 
 // isPassedOn reports whether a value comes from a field that is named for a
 // system prompt, and so is a sink already where that field is set.
@@ -272,8 +277,8 @@ func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
 		if _, byIndex := outer.Target.(*ir.Index); !hasWord(ir.LastName(outer.Target), "system", "sys") && (!byIndex || !strings.HasSuffix(f.unit.Text(outer.Target), "[0]")) {
 			return
 		}
-	case *ir.Return:
-		if !hasWord(f.name(n), "system") || hasWord(f.name(n), uncachedWords...) {
+	case *ir.Return, *ir.Yield:
+		if !hasWord(f.name(n), "system", "prompt") || hasWord(f.name(n), uncachedWords...) {
 			return
 		}
 	default:
@@ -330,6 +335,9 @@ func (f *finder) assign(n *ir.Assign) {
 		return
 	}
 	name := ir.LastName(n.Target)
+	if results, ok := n.Target.(*ir.List); ok && f.unit.Language == ir.Go && namesSystemPrompt(ir.LastName(results.Items[0])) {
+		f.systemPrompt(n, &flow.Unpack{Range: n.Value.Pos(), X: n.Value}, built)
+	}
 	holder := ""
 	switch target := n.Target.(type) {
 	case *ir.Attr:

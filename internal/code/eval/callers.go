@@ -65,12 +65,21 @@ func (f *frame) callersAmong(mentions []mention, most int) []*Call {
 	var callers []*Call
 	for _, m := range mentions[:min(len(mentions), 3*most)] {
 		if _, ok := m.node.(*ir.Call); ok && len(callers) < most && !f.e.spent() {
-			if at := f.reachedFrom(m); f.isCalledAt(at) {
+			if at := f.reachedFrom(m); f.isCalledAt(at) && f.reachesSink(at.Call()) {
 				callers = append(callers, at.Call())
 			}
 		}
 	}
 	return callers
+}
+
+func (f *frame) reachesSink(c *Call) bool {
+	if f.guard == nil {
+		return true
+	}
+	called := f.outer.enter(f.fn, f.owner)
+	called.call = c
+	return called.allows(f.guard)
 }
 
 // reachedFrom is the site of a mention, whose values go on to this frame.

@@ -48,7 +48,11 @@ func (e *Evaluator) View() *workspace.View { return e.view }
 
 // At is a node of a file, in whichever call its function gets.
 func (e *Evaluator) At(unit *Unit, n ir.Node) Site {
-	return Site{n, e.enclosing(unit, n, nil)}
+	f := e.enclosing(unit, n, nil)
+	if f.fn != nil && f.callers == nil {
+		f.guard = unit.GuardOf(n)
+	}
+	return Site{n, f}
 }
 
 func (e *Evaluator) spent() bool { return e.steps > e.limit }

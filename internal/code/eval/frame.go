@@ -26,7 +26,9 @@ type frame struct {
 	// or from the model if the function is a tool.
 	call    *Call
 	callers *[]*Call
-	isTool  bool
+	// guard is what a call must allow for the sink in this function to run.
+	guard  *flow.Guard
+	isTool bool
 
 	// round is the item that a loop's body runs for, and head its variable so far.
 	loop  *flow.Loop

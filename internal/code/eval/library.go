@@ -158,6 +158,9 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	if v := c.wholeRead(); v != nil {
 		return v
 	}
+	if c.readsGitState() {
+		return c.unknown(c.taint(assemble.Environment, assemble.Session))
+	}
 	if c.listsServerTools(receiver) {
 		return c.serverListing()
 	}
@@ -201,6 +204,22 @@ var (
 	// A call with one of these words makes a path out of what it is given.
 	pathWords = strings.Fields("path resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
 )
+
+// readsGitState reports whether the call runs a git command whose output changes
+// with every edit or commit.
+func (c *Call) readsGitState() bool {
+	if len(c.args) == 0 || !strings.Contains(c.Unit().Text(c.Node), "git") {
+		return false
+	}
+	var command []string
+	for _, arg := range c.positional() {
+		items, _ := arg.Value().Items(arg.Site)
+		for _, part := range append(slices.Clip(items), arg) {
+			command = append(command, strings.Fields(part.Value().String())...)
+		}
+	}
+	return len(command) >= 2 && command[0] == "git" && anyOf(command[1:min(len(command), 4)], []string{"status", "log", "diff"})
+}
 
 func (c *Call) listsServerTools(receiver *Value) bool {
 	if slices.ContainsFunc(c.args, func(a *argument) bool {

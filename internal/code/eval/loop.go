@@ -86,7 +86,7 @@ func (v *Value) order(at Site) []*Taint {
 		return nil
 	}
 	if !v.hashed {
-		return keep(v.Taints, (*Taint).IsOrder)
+		return union(keep(v.Taints, (*Taint).IsOrder), v.spreadOrder())
 	}
 	if v.Kind == List && len(v.items) <= 1 && (len(v.items) == 0 || v.items[0].Presence != assemble.Repeated) {
 		return nil

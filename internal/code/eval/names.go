@@ -108,6 +108,9 @@ var (
 	aboutWords = strings.Fields("dir directory folder path paths file filename root enabled enable disabled use config settings " +
 		"options opts instructions instruction guidance guide guidelines rules policy tool tools limit max size usage total count " +
 		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider")
+	// One word of each makes the name of what was looked up for one question.
+	searchWords = strings.Fields("search retrieved relevant online rag")
+	foundWords  = strings.Fields("results docs documents chunks passages context")
 	// With one of these ahead of "memory" it is the computer's.
 	hardwareWords = strings.Fields("in virtual gpu cpu system process heap shared os")
 )
@@ -128,6 +131,9 @@ func interpret(owner, name []string) meaning {
 		anyOf(owner, memoryWords) && !anyOf(owner, hardwareWords) && !isAboutMemory(name) && (anyOf(name, fetchWords) || slices.Contains(name, "context")):
 		return meaning{assemble.Memory, assemble.Session}
 	}
+	if last := name[len(name)-1]; slices.Contains(foundWords, last) && anyOf(name, searchWords) || len(name) == 1 && last == "question" {
+		return meaning{assemble.Caller, assemble.Request}
+	}
 	for _, path := range []template.Path{name, slices.Concat(owner, name)} {
 		source, volatility := template.Expr{Paths: []template.Path{{strings.Join(path, "_")}}}.Varies()
 		if source == assemble.Caller || source == assemble.Clock && anyOf(name, []string{"current", "today"}) {
@@ -144,6 +150,8 @@ func (t *Taint) survives(member string) bool {
 		return slices.Contains([]string{"tools", "Tools", "result", "value", "data"}, member)
 	case t.Source == assemble.Memory:
 		return !isAboutMemory(template.Words(member))
+	case t.Source == assemble.Environment:
+		return anyOf(template.Words(member), []string{"stdout", "output"})
 	case t.Source == WholeFile:
 		return slices.Contains([]string{"content", "text", "data", "value", "Content"}, member)
 	}

@@ -388,3 +388,21 @@ func (v *Value) listFields() []*Item {
 	v.frame.e.steps += len(all) / 8
 	return all
 }
+
+// spreadOrder is the unstable order that a record takes from those spread into it.
+func (v *Value) spreadOrder() []*Taint {
+	if v == nil || v.object == nil || v.sorted || v.frame.e.exhausted() {
+		return nil
+	}
+	v.frame.e.steps++
+	order := v.base.spreadOrder()
+	for _, alternative := range v.alternatives {
+		order = union(order, alternative.spreadOrder())
+	}
+	for _, field := range v.fields {
+		if field.spread {
+			order = union(order, field.Value().order(field.Site))
+		}
+	}
+	return order
+}

@@ -40,7 +40,7 @@ func (c *Call) templateMethod(v *Value, at Site) *Value {
 		return c.render(v, at, template.Dollar, c.variables())
 	case "render", "render_async":
 		if first := c.Arg(0); v.Kind == Text || !first.Is(Text) {
-			return c.render(v, at, guessed, c.variables())
+			return c.render(v, at, template.Jinja, c.variables())
 		}
 	}
 	return nil
@@ -127,8 +127,10 @@ func (s Site) render(source *Value, at Site, dialect template.Dialect, variables
 	return s.fillPieces(s.joinText(source.AsText(at)), r.fill, func() []*Taint {
 		var taints []*Taint
 		for _, field := range variables.Fields() {
-			if !r.used[field.Name] {
-				taints = union(taints, field.Value().AllTaints(field.Site))
+			if v := field.Value(); !r.used[field.Name] && v.Kind == Record { // a bag of context holds much that no template shows
+				taints = union(taints, keep(v.taintsWithin(field.Site, 1), from(assemble.Clock)))
+			} else if !r.used[field.Name] {
+				taints = union(taints, v.AllTaints(field.Site))
 			}
 		}
 		return taints
@@ -171,14 +173,13 @@ type renderer struct {
 }
 
 func (r *renderer) fill(p *Piece) []*Piece {
-	dialect := r.dialect
-	if dialect == guessed {
-		dialect = template.Guess(p.Span.Path, p.Text)
+	if r.dialect == guessed {
+		r.dialect = template.Guess(p.Span.Path, p.Text)
 	}
 	r.site.frame.e.steps += len(p.Text) / 256
 	cut := newCutter(p)
 	var out []*Piece
-	for _, part := range template.Scan(p.Text, dialect) {
+	for _, part := range template.Scan(p.Text, r.dialect) {
 		var run []*Piece
 		switch span := cut.locate(part.Start, part.End); {
 		case r.switchedOff(part.Guard):
@@ -230,7 +231,9 @@ func (r *renderer) slot(part template.Piece, span assemble.Span) []*Piece {
 		if !sorts(part.Guard) {
 			taints = union(taints, order)
 		}
-		taints = union(taints, v.AllTaints(r.site))
+		if v != nil {
+			taints = union(taints, v.AllTaints(v.Site))
+		}
 	}
 	if source, volatility := part.Varies(); source != 0 && !resolved && !slices.ContainsFunc(taints, from(source)) {
 		t := r.site.taint(source, volatility)
@@ -258,12 +261,12 @@ func (r *renderer) resolve(p template.Path) (v *Value, order []*Taint) {
 		r.position++
 	}
 	r.used[name] = true
-	if v = r.variables.member(name); v == nil {
+	if v = r.variables.member(name).Invoke(); v == nil {
 		return nil, nil
 	}
 	for _, field := range p[1:] {
 		if field != template.Each {
-			v = r.site.member(v, field)
+			v = r.site.member(v, field).Invoke()
 			continue
 		}
 		items, unstable := v.Items(r.site)

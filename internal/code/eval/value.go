@@ -79,6 +79,8 @@ type Piece struct {
 	isRoot bool
 	// filled marks a hole that was put into a template, and so is no template itself.
 	filled bool
+	// loose marks a hole that is still where its value was made, for want of a better place.
+	loose bool
 }
 
 // An Item is one entry of a list or a record.
@@ -203,12 +205,30 @@ func (v *Value) AsText(at Site) []*Piece {
 	switch {
 	case v.IsNil():
 		return nil
-	case v.Kind == Text && (v.Site == at || !v.isDatum()):
+	case v.Kind == Text && v.Site == at:
 		return v.Pieces
+	case v.Kind == Text && !v.isDatum():
+		return placed(v.Pieces, at)
 	case v.Kind == Scalar:
 		return at.text(v.Name).Pieces
 	}
-	return []*Piece{at.Hole(v.AllTaints(at))}
+	hole := at.Hole(v.AllTaints(at))
+	hole.loose = at == v.Site && isInput(at.Node)
+	return []*Piece{hole}
+}
+
+// placed puts the loose holes of a text at the site where it is written out.
+func placed(pieces []*Piece, at Site) []*Piece {
+	if !slices.ContainsFunc(pieces, func(p *Piece) bool { return p.loose }) {
+		return pieces
+	}
+	pieces = slices.Clone(pieces)
+	for i, p := range pieces {
+		if p.loose {
+			pieces[i] = at.Hole(p.Taints).withPresence(p.Presence)
+		}
+	}
+	return pieces
 }
 
 // isDatum reports whether a text is only some unknown value, perhaps with a few
@@ -240,7 +260,7 @@ func (v *Value) taintsWithin(at Site, depth int) []*Taint {
 	for _, p := range v.Pieces {
 		taints = union(taints, p.Taints)
 	}
-	if depth == 0 {
+	if depth == 0 || v.Kind == Unknown { // what an unknown call does with its arguments is unknown
 		return taints
 	}
 	for _, item := range slices.Concat(v.items, v.Fields()) {

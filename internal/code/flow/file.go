@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -59,6 +60,22 @@ func (f *File) Loop(source *ir.Loop) *Loop {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.loops[source]
+}
+
+// GuardOf is the conditions of the branches around n in its function.
+func (f *File) GuardOf(n ir.Node) (guard *Guard) {
+	path := f.Path(n)
+	for i, outer := range path[:max(len(path)-1, 0)] {
+		switch outer := outer.(type) {
+		case *ir.Func:
+			guard = nil
+		case *ir.If:
+			if inner := path[i+1]; inner != outer.Cond {
+				guard = &Guard{outer.Cond, slices.Contains(outer.Then, inner), guard}
+			}
+		}
+	}
+	return guard
 }
 
 // Path lists the nodes that enclose n, outermost first and ending with n if it
