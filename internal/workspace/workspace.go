@@ -108,12 +108,19 @@ func (w *Workspace) SetNamed(names []string) {
 func (w *Workspace) SetBuffer(name, text string) {
 	name = w.real(name)
 	_, wasOpen := w.buffers[name]
+	// Opening a file changes nothing, and must not redo all that depends on it.
+	unchanged := !wasOpen && w.holds(name, text)
 	w.buffers[name] = text
 	if wasOpen {
 		w.touchFile(name)
-	} else {
+	} else if !unchanged {
 		w.Touch(name)
 	}
+}
+
+func (w *Workspace) holds(name, text string) bool {
+	file, err := (&View{w: w}).Read(name)
+	return err == nil && file.Text == strings.TrimPrefix(text, BOM)
 }
 
 // Buffer returns the editor's text for a file, if it has one.
