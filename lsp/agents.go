@@ -53,12 +53,7 @@ func (p *project) preview(a *assemble.Agent) *preview.Preview {
 	if v.Edit != nil || !slices.ContainsFunc(p.documents, (*document).dirty) {
 		return v
 	}
-	var saved *assemble.Agent
-	for _, old := range p.savedResult().Agents {
-		if old.Name == a.Name {
-			saved = old
-		}
-	}
+	saved := p.savedAgents()[a.Name]
 	unsaved := false
 	for _, d := range p.documents {
 		if d.dirty() && a.Uses(d.name) {

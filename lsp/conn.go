@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -18,6 +19,8 @@ import (
 type conn struct {
 	stream jsonrpc2.Stream
 	done   <-chan struct{}
+	// queuedEdits counts the edits that were read and are not made yet.
+	queuedEdits atomic.Int64
 
 	mu        sync.Mutex
 	cancelled map[jsonrpc2.ID]bool // has a key for each request not yet started
@@ -84,6 +87,9 @@ func (c *conn) sort(message jsonrpc2.Message) jsonrpc2.RequestMessage {
 		c.cancelled[m.ID()] = false
 		return m
 	case *jsonrpc2.Notification:
+		if m.Method() == protocol.MethodTextDocumentDidChange {
+			c.queuedEdits.Add(1)
+		}
 		if m.Method() != protocol.MethodCancelRequest {
 			return m
 		}

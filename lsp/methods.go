@@ -31,17 +31,17 @@ func (s *server) handlers() map[string]handler {
 		protocol.MethodTextDocumentDiagnostic:       query(s, s.documentDiagnostics),
 		protocol.MethodWorkspaceDiagnostic:          query(s, s.workspaceDiagnostics),
 		protocol.MethodTextDocumentCodeAction:       query(s, s.codeActions),
-		protocol.MethodTextDocumentHover:            query(s, s.hover),
-		protocol.MethodTextDocumentInlayHint:        query(s, s.inlayHints),
-		protocol.MethodTextDocumentCodeLens:         query(s, s.codeLenses),
-		protocol.MethodTextDocumentDocumentLink:     query(s, s.documentLinks),
-		protocol.MethodTextDocumentDefinition:       query(s, s.definition),
-		protocol.MethodTextDocumentCompletion:       query(s, s.completion),
-		protocol.MethodWorkspaceTextDocumentContent: query(s, s.textDocumentContent),
+		protocol.MethodTextDocumentHover:            glance(s, s.hover),
+		protocol.MethodTextDocumentInlayHint:        glance(s, s.inlayHints),
+		protocol.MethodTextDocumentCodeLens:         glance(s, s.codeLenses),
+		protocol.MethodTextDocumentDocumentLink:     glance(s, s.documentLinks),
+		protocol.MethodTextDocumentDefinition:       glance(s, s.definition),
+		protocol.MethodTextDocumentCompletion:       glance(s, s.completion),
+		protocol.MethodWorkspaceTextDocumentContent: glance(s, s.textDocumentContent),
 		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
 
-		methodAgents:  query(s, s.listAgents),
-		methodPreview: query(s, s.describePrefix),
+		methodAgents:  glance(s, s.listAgents),
+		methodPreview: glance(s, s.describePrefix),
 		methodModels:  query(s, s.listModels),
 	}
 }
@@ -69,6 +69,22 @@ func notification[P any](f func(*P)) handler {
 func query[P, R any](s *server, f func(*P) R) handler {
 	return request(func(params *P) (any, error) {
 		s.settle()
+		return f(params), nil
+	})
+}
+
+// glance is a query that editors repeat on every keystroke. If more edits wait
+// behind it, it is answered from the last analysis, shifted through the edits
+// since. So a slow pass never lets the queue grow while someone types.
+func glance[P, R any](s *server, f func(*P) R) handler {
+	return request(func(params *P) (any, error) {
+		overtaken := s.conn.queuedEdits.Load() > 0
+		for _, p := range s.projects {
+			overtaken = overtaken && !p.outdated
+		}
+		if !overtaken {
+			s.settle()
+		}
 		return f(params), nil
 	})
 }

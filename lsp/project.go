@@ -2,9 +2,11 @@ package lsp
 
 import (
 	"slices"
+	"sync"
 
 	"go.lsp.dev/uri"
 
+	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/engine"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/preview"
@@ -31,8 +33,10 @@ type project struct {
 	result *engine.Result
 	// typos are the problems in the editor's text of half-typed documents.
 	typos []facts.Problem
-	// saved is the result without unsaved changes, and nil until it is needed.
-	saved    *engine.Result
+	// examined are the result's, on demand.
+	examined func() []string
+	// saved are the agents without unsaved changes, and nil until they are needed.
+	saved    map[string]*assemble.Agent
 	previews map[string]*preview.Preview
 	places   map[string]uri.URI
 }
@@ -115,10 +119,10 @@ func (p *project) analyse(q engine.Query) {
 			result = p.Check(q)
 		}
 	}
-	p.result = result
+	p.result, p.examined = result, sync.OnceValue(result.Examined)
 	clear(p.previews)
 	if !slices.ContainsFunc(p.documents, (*document).dirty) {
-		p.saved = result
+		p.saved = byName(result.Agents)
 	}
 }
 
@@ -157,8 +161,16 @@ func (p *project) nameSkippedFiles() {
 	}
 }
 
-// savedResult is the project as it is on disk.
-func (p *project) savedResult() *engine.Result {
+func byName(agents []*assemble.Agent) map[string]*assemble.Agent {
+	named := make(map[string]*assemble.Agent, len(agents))
+	for _, a := range agents {
+		named[a.Name] = a
+	}
+	return named
+}
+
+// savedAgents are the agents as they are on disk.
+func (p *project) savedAgents() map[string]*assemble.Agent {
 	if p.saved != nil {
 		return p.saved
 	}
@@ -168,7 +180,7 @@ func (p *project) savedResult() *engine.Result {
 			p.readSaved(d)
 		}
 	}
-	p.saved = p.Assemble(p.query)
+	p.saved = byName(p.Assemble(p.query).Agents)
 	for name, d := range p.open {
 		p.overlay(name, d.accepted)
 	}
@@ -190,7 +202,7 @@ func (p *project) file(name string) *workspace.File {
 // has, it stays so, because a file is often unrecognisable for a few keystrokes.
 func (p *project) relevant(d *document) bool {
 	if !d.relevant {
-		_, examined := slices.BinarySearch(p.result.Examined(), d.name)
+		_, examined := slices.BinarySearch(p.examined(), d.name)
 		d.relevant = examined || p.result.File(d.name) != nil
 	}
 	return d.relevant

@@ -231,7 +231,9 @@ func TestWhileBusyEditsCoalesceAndRequestsCanBeCancelled(t *testing.T) {
 	e.notify("busy", nil)
 	id, wait := e.ask("textDocument/hover", e.at("agent.yaml", "read_file"))
 	e.notify("$/cancelRequest", object{"id": id})
+	var lenses func() *jsonrpc2.Response
 	for range 100 {
+		_, lenses = e.ask("textDocument/codeLens", object{"textDocument": e.document("agent.yaml")})
 		e.splice("agent.yaml", 0, 0, "\n")
 	}
 	e.notify("$/unknown", nil) // once this is read, the edits are all in the queue
@@ -239,6 +241,7 @@ func TestWhileBusyEditsCoalesceAndRequestsCanBeCancelled(t *testing.T) {
 	if err := wait().Err(); !errors.Is(err, protocol.ErrRequestCancelled) {
 		t.Errorf("the cancelled request gave %v", err)
 	}
+	wantIn(t, string(lenses().Result()), `"line":99`)
 	if line := e.diagnostic("agent.yaml", "dynamic-prompt").Range.Start.Line; line != 103 {
 		t.Errorf("the finding is on line %d", line)
 	}

@@ -131,6 +131,9 @@ type later func() (any, error)
 func (s *server) dispatch(message jsonrpc2.RequestMessage) {
 	call, isCall := message.(*jsonrpc2.Call)
 	if !isCall {
+		if message.Method() == protocol.MethodTextDocumentDidChange {
+			s.conn.queuedEdits.Add(-1)
+		}
 		if _, err := s.handle(message); errors.Is(err, jsonrpc2.ErrInvalidParams) {
 			s.log(message.Method() + ": " + err.Error())
 		}

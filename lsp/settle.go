@@ -82,10 +82,7 @@ func (p *project) heldFiles() (names []string) {
 
 // changedAgents are those that came, went, were built anew or use one of the files.
 func changedAgents(before, after []*assemble.Agent, files []string) []*assemble.Agent {
-	gone := make(map[string]*assemble.Agent, len(before))
-	for _, a := range before {
-		gone[a.Name] = a
-	}
+	gone := byName(before)
 	var changed []*assemble.Agent
 	for _, a := range after {
 		if old := gone[a.Name]; old == nil || !sameBuild(old, a) || slices.ContainsFunc(files, a.Uses) {

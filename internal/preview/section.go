@@ -26,12 +26,9 @@ func (p *Preview) sections(name string) []Spot {
 		verbatim bool
 	}
 	var given []placed
-	for i := range p.Agent.Segments {
-		for j := range p.Agent.Segments[i].Parts {
-			if part := &p.Agent.Segments[i].Parts[j]; part.Origin.Path == name && part.Item == "" {
-				verbatim := part.Origin.End <= len(file.Text) && strings.Contains(file.Text[part.Origin.Start:part.Origin.End], part.Text)
-				given = append(given, placed{part, assemble.Position{Segment: i, Part: j}, verbatim})
-			}
+	for at, part := range p.parts {
+		if part.Origin.Path == name && part.Item == "" && part.Origin.End <= len(file.Text) {
+			given = append(given, placed{part, at, strings.Contains(file.Text[part.Origin.Start:part.Origin.End], part.Text)})
 		}
 	}
 	var spots []Spot
@@ -51,7 +48,7 @@ func (p *Preview) sections(name string) []Spot {
 				part.Text = file.Text[start:end]
 				spot.estimated = spot.estimated || !g.verbatim
 			}
-			spot.take(part, g.at)
+			p.take(&spot, part, g.at)
 		}
 		if len(spot.parts) == 0 {
 			spot.outside, spot.remark = file.Text[section.start:section.end], "Not in the prefix"

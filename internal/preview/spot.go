@@ -32,13 +32,28 @@ func (p *Preview) Spots(path string, links []facts.Link) []Spot {
 		spots = p.appendSegment(spots, i, path)
 	}
 	spots = append(spots, p.layers(path)...)
+	spots = append(spots, p.linked(links)...)
+	return append(spots, p.sections(path)...)
+}
+
+// linked are the spots of the links whose targets give text to the prefix.
+func (p *Preview) linked(links []facts.Link) (spots []Spot) {
+	byFile := map[string]*Spot{}
 	for _, link := range links {
-		if s := p.gather(func(_ *assemble.Segment, part *assemble.Part) bool { return part.Origin.Path == link.Target }); len(s.parts) > 0 {
-			s.Span, s.noun, s.name, s.Hinted = link.Span, "file", link.Target, true
-			spots = append(spots, s)
+		byFile[link.Target] = &Spot{Hinted: true, noun: "file", name: link.Target}
+	}
+	for at, part := range p.parts {
+		if spot := byFile[part.Origin.Path]; spot != nil {
+			p.take(spot, *part, at)
 		}
 	}
-	return append(spots, p.sections(path)...)
+	for _, link := range links {
+		if spot := *byFile[link.Target]; len(spot.parts) > 0 {
+			spot.Span = link.Span
+			spots = append(spots, spot)
+		}
+	}
+	return spots
 }
 
 func (p *Preview) appendSegment(spots []Spot, index int, path string) []Spot {
@@ -112,36 +127,33 @@ func itemNoun(kind assemble.Kind) string {
 	}
 }
 
-// gather makes a spot of the parts that are wanted, wherever they are.
-func (p *Preview) gather(wanted func(*assemble.Segment, *assemble.Part) bool) Spot {
-	var spot Spot
+// parts yields every part of the prefix, in order.
+func (p *Preview) parts(yield func(assemble.Position, *assemble.Part) bool) {
 	for i := range p.Agent.Segments {
-		s := &p.Agent.Segments[i]
-		for j := range s.Parts {
-			if wanted(s, &s.Parts[j]) {
-				spot.take(s.Parts[j], assemble.Position{Segment: i, Part: j})
-				spot.estimated = spot.estimated || s.Kind == assemble.KindTools
+		for j := range p.Agent.Segments[i].Parts {
+			if !yield(assemble.Position{Segment: i, Part: j}, &p.Agent.Segments[i].Parts[j]) {
+				return
 			}
 		}
 	}
-	return spot
 }
 
-func (s *Spot) take(part assemble.Part, at assemble.Position) {
+// take adds a part to a spot.
+func (p *Preview) take(s *Spot, part assemble.Part, at assemble.Position) {
 	if len(s.parts) == 0 {
 		s.first = at
 	}
 	s.parts, s.last = append(s.parts, part), at
+	s.estimated = s.estimated || p.Agent.Segments[at.Segment].Kind == assemble.KindTools
 }
 
 // closedBy is the spot of a marker: everything up to the end of a segment.
-func (p *Preview) closedBy(at assemble.Span, noun, name string, segment int) Spot {
-	spot := Spot{Span: at, noun: noun, name: name}
-	for i, s := range p.Agent.Segments[:segment+1] {
-		for j := range s.Parts {
-			spot.take(s.Parts[j], assemble.Position{Segment: i, Part: j})
+func (p *Preview) closedBy(span assemble.Span, noun, name string, segment int) Spot {
+	spot := Spot{Span: span, noun: noun, name: name, remark: "Closes no text that ctxls can see"}
+	for at, part := range p.parts {
+		if at.Segment <= segment {
+			p.take(&spot, *part, at)
 		}
-		spot.estimated = spot.estimated || s.Kind == assemble.KindTools
 	}
 	return spot
 }
@@ -152,13 +164,12 @@ func (p *Preview) layers(path string) []Spot {
 		if layer.Span.Path != path {
 			continue
 		}
-		spot := p.gather(func(s *assemble.Segment, part *assemble.Part) bool {
-			return layer.Job == assemble.AddsMemory && s.Kind == assemble.KindMemory ||
-				layer.Job == assemble.AddsSkills && s.Kind == assemble.KindSkills ||
-				layer.Span.Contains(s.Origin.Path, s.Origin.Start) || layer.Span.Contains(part.Origin.Path, part.Origin.Start)
-		})
-		spot.Span, spot.noun, spot.name = layer.Span, "middleware", layer.Name
-		spot.remark = "Adds no text that ctxls can see"
+		spot := Spot{Span: layer.Span, noun: "middleware", name: layer.Name, remark: "Adds no text that ctxls can see"}
+		for at, part := range p.parts {
+			if adds(layer, &p.Agent.Segments[at.Segment], part) {
+				p.take(&spot, *part, at)
+			}
+		}
 		switch layer.Job {
 		case assemble.PlacesMarkers:
 			spot.remark = "Places the cache markers"
@@ -179,6 +190,12 @@ func (p *Preview) layers(path string) []Spot {
 		spots = append(spots, spot)
 	}
 	return spots
+}
+
+func adds(layer assemble.Layer, s *assemble.Segment, part *assemble.Part) bool {
+	return layer.Job == assemble.AddsMemory && s.Kind == assemble.KindMemory ||
+		layer.Job == assemble.AddsSkills && s.Kind == assemble.KindSkills ||
+		layer.Span.Contains(s.Origin.Path, s.Origin.Start) || layer.Span.Contains(part.Origin.Path, part.Origin.Start)
 }
 
 // SpotAt is the narrowest spot at an offset, or nil. Of equals it is the last,
