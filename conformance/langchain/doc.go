@@ -6,5 +6,5 @@
 // markers but none of the packages' text. A plain go test replays the recordings.
 // This installs the packages and runs every program against a mock provider:
 //
-//	go test -tags conformance ./conformance/langchain [-update]
+//	go test -tags conformance -timeout 30m ./conformance/langchain [-update]
 package langchain

@@ -28,34 +28,23 @@ func (c *langchainCall) readMiddleware() {
 		return
 	}
 	items, _ := field.Value().Items(field.Site)
-	places := map[ir.Node]int{}
-	for _, item := range items {
-		places[item.Node]++
-	}
+	items, unplaced := c.locate(items)
 	// Every entry is identified before any is looked into, which may spend the budget.
-	var placed []bool
-	for _, item := range items {
-		v := item.Value()
-		if v.IsNil() {
-			continue
+	entries := make([]stack.Entry, len(items))
+	for i, item := range items {
+		entries[i] = identify(item)
+	}
+	for i, item := range items {
+		if !isOtherBranch(entries, items, i) {
+			c.items, c.Middleware = append(c.items, item), append(c.Middleware, entries[i])
 		}
-		// Entries that share a place came through a loop, and are better known by where
-		// they are made. Where a loop has put those of other files is not certain.
-		looped := places[item.Node] > 1 && v.Made != nil
-		if looped {
-			made := *item
-			made.Site = v.Made.Site
-			item = &made
-		}
-		c.items, c.Middleware = append(c.items, item), append(c.Middleware, identify(item))
-		placed = append(placed, !looped || item.Unit() == c.unit)
 	}
 	for i, item := range c.items {
 		if i < maxFollowed {
 			c.e.Reserve(10)
 		}
 		switch entry := &c.Middleware[i]; {
-		case !placed[i]:
+		case unplaced[item]:
 			entry.Kind = stack.Unknown
 		case entry.Kind == stack.Unknown:
 			c.readOwn(entry, item.Value())
@@ -63,6 +52,40 @@ func (c *langchainCall) readMiddleware() {
 			c.readOptions(entry, item.Value())
 		}
 	}
+}
+
+// locate drops the entries that are nil. Those that share a place came through a
+// loop, and are moved to where they are made. Where the loop has put those of
+// other files is not certain.
+func (c *langchainCall) locate(items []*eval.Item) (located []*eval.Item, unplaced map[*eval.Item]bool) {
+	places, unplaced := map[ir.Node]int{}, map[*eval.Item]bool{}
+	for _, item := range items {
+		places[item.Node]++
+	}
+	for _, item := range items {
+		v := item.Value()
+		if v.IsNil() {
+			continue
+		}
+		if places[item.Node] > 1 && v.Made != nil {
+			made := *item
+			made.Site = v.Made.Site
+			item, unplaced[&made] = &made, made.Unit() != c.unit
+		}
+		located = append(located, item)
+	}
+	return located, unplaced
+}
+
+// isOtherBranch reports whether an entry is only there because the lists of two
+// branches were merged. LangChain refuses the same middleware twice. Memory gets
+// the benefit of the doubt, and keeps its later place.
+func isOtherBranch(entries []stack.Entry, items []*eval.Item, i int) bool {
+	if entries[i].Kind == stack.Memory {
+		return entries[i].Presence != assemble.Always &&
+			slices.ContainsFunc(entries[i+1:], func(e stack.Entry) bool { return e.Name == entries[i].Name })
+	}
+	return slices.ContainsFunc(items[:i], func(earlier *eval.Item) bool { return earlier.Value().Site == items[i].Value().Site })
 }
 
 // maxFollowed is how many entries are sure of a budget of their own.
@@ -185,128 +208,4 @@ func (c *langchainCall) readTrigger(entry *stack.Entry, options *eval.Value) {
 	if _, written := amount.Node.(*ir.Const); written && model.ContextWindow > 0 {
 		c.offer(facts.Summarize, entry.Origin.Span, rewrite.In(amount.Unit()).Replace("Summarise at 85% of the context window", amount.Node, better))
 	}
-}
-
-// readOwn reads middleware that the project wrote: a class, a decorated function
-// or the object given to createMiddleware.
-func (c *langchainCall) readOwn(entry *stack.Entry, v *eval.Value) {
-	hooks, code, name := v, v.Declaration(), entry.Name
-	var hook, prompt *eval.Value
-	switch maker := v.MadeBy(); {
-	case code.Node != nil:
-	case v.Is(eval.Func):
-		code, hooks = v.Site, nil
-		if fn := v.Node.(*ir.Func); fn.DecoratedWith("dynamic_prompt") {
-			prompt = v
-		} else if fn.DecoratedWith("wrap_model_call") {
-			hook = v
-		}
-	case maker == "createMiddleware":
-		code, hooks = v.Made.Site, v.Made.Options()
-		entry.Name = cmp.Or(hooks.Member("name").String(), name)
-	case maker == "dynamic_prompt" || maker == "dynamicSystemPromptMiddleware":
-		code, hooks, prompt = v.Made.Site, nil, v.Made.Arg(0)
-	case maker == "wrap_model_call":
-		code, hooks, hook = v.Made.Site, nil, v.Made.Arg(0)
-	default:
-		return
-	}
-	entry.Kind = stack.Custom
-	if hooks != nil {
-		hook = hooks.Member("wrap_model_call", "wrapModelCall")
-		if async := hooks.Member("awrap_model_call"); async != nil && !c.follow(entry, async) {
-			hook = cmp.Or(hook, async)
-		} else if async != nil {
-			hook = nil
-		}
-		if tools := hooks.Member("tools"); tools.Is(eval.List) {
-			entry.Tools = c.toolList(tools, tools.Site)
-		}
-	}
-	if prompt.Is(eval.Func) {
-		c.readDynamicPrompt(entry, prompt)
-	} else if hook != nil && !c.follow(entry, hook) {
-		entry.Unclear = true
-	}
-	source := code.Unit().Text(code.Node)
-	marks := slices.ContainsFunc(entry.Rewrite, func(s assemble.Segment) bool { return s.Breakpoint != nil })
-	entry.Unclear = entry.Unclear || !marks && (strings.Contains(source, "cache_control") || hasWord(entry.Name, "cache", "caching"))
-	if dropsHistory(source) {
-		entry.Job = assemble.DropsHistory
-	}
-	if hasWord(entry.Name, "memory", "memories") && slices.ContainsFunc(entry.Rewrite, addsUnknownText) {
-		entry.Kind, entry.Renamed = stack.Memory, entry.Name != "MemoryMiddleware"
-	}
-}
-
-func isInherited(p assemble.Part) bool { return p.Form == assemble.Hole && p.Text == stack.Inherited }
-
-func addsUnknownText(s assemble.Segment) bool {
-	return slices.ContainsFunc(s.Parts, func(p assemble.Part) bool { return p.Form == assemble.Hole && !isInherited(p) })
-}
-
-func inheritedBlock() assemble.Segment {
-	return assemble.Segment{Parts: []assemble.Part{{Form: assemble.Hole, Text: stack.Inherited}}}
-}
-
-// readDynamicPrompt reads a function whose result replaces the system prompt in
-// Python, and is added to it in JavaScript.
-func (c *langchainCall) readDynamicPrompt(entry *stack.Entry, fn *eval.Value) {
-	entry.Rewrite = c.segments(func() { c.prompt(fn, fn.Site, "system") })
-	if c.Language != ir.Python || readsPrompt(fn) {
-		entry.Rewrite = slices.Insert(entry.Rewrite, 0, inheritedBlock())
-	}
-}
-
-func readsPrompt(fn *eval.Value) bool {
-	source := fn.Unit().Text(fn.Node)
-	return slices.ContainsFunc([]string{".system_prompt", ".system_message", ".systemPrompt", ".systemMessage"},
-		func(attr string) bool { return strings.Contains(source, attr) })
-}
-
-// follow reads what a model-call hook passes on, and reports whether it could.
-func (c *langchainCall) follow(entry *stack.Entry, hook *eval.Value) bool {
-	if !hook.Is(eval.Func) {
-		return false
-	}
-	changed, ok := hook.RunAsHook(stack.Inherited)
-	if !ok {
-		return false
-	}
-	if changed.Tools != nil && isFilter(changed.Tools.Node) {
-		entry.Job = assemble.TrimsTools
-	}
-	if changed.System == nil {
-		return true
-	}
-	defer func(slowest assemble.Volatility) { c.slowest = slowest }(c.slowest)
-	c.slowest = assemble.Request
-	at := hook.Beside(hook.Node.(*ir.Func).NameRange)
-	entry.Rewrite = c.segments(func() { c.blocks(changed.System, at, "system") })
-	for i := range entry.Rewrite {
-		entry.Rewrite[i].Name = entry.Name
-	}
-	// What could not be followed may well hold the old prompt.
-	inherits := slices.ContainsFunc(entry.Rewrite, func(s assemble.Segment) bool { return slices.ContainsFunc(s.Parts, isInherited) })
-	if !inherits && (entry.Rewrite == nil || slices.ContainsFunc(entry.Rewrite, addsUnknownText) && (readsPrompt(hook) || !changed.System.Is(eval.Text))) {
-		entry.Rewrite, entry.Unclear = slices.Insert(entry.Rewrite, 0, inheritedBlock()), true
-	}
-	return true
-}
-
-func isFilter(n ir.Node) bool {
-	if list, ok := n.(*ir.Comprehension); ok {
-		return slices.ContainsFunc(list.Clauses, func(l *ir.Loop) bool { return l.While != nil })
-	}
-	_, isCall := n.(*ir.Call)
-	return isCall && ir.LastName(n) == "filter"
-}
-
-// dropsHistory reports whether middleware keeps only the latest messages, and no summary.
-func dropsHistory(source string) bool {
-	has := func(texts ...string) bool {
-		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(source, text) })
-	}
-	keepsLatest := has("essages[-", "essages.slice(-") && has("RemoveMessage") && has(":]", ".slice(-")
-	return (keepsLatest || has("trim_messages(", "trimMessages(")) && !has("ummar", "ompact")
 }

@@ -324,7 +324,9 @@ func (f *finder) inMiddleware() bool {
 			return strings.HasSuffix(n.Name, "Middleware")
 		case *ir.Func:
 			return n.Name == "wrapModelCall" || n.DecoratedWith("wrap_model_call") ||
-				slices.ContainsFunc(n.Params, func(p *ir.Param) bool { return p.Type.BaseName() == "ModelRequest" || p.Type.BaseName() == "SystemMessage" })
+				slices.ContainsFunc(n.Params, func(p *ir.Param) bool {
+					return p.Type.BaseName() == "ModelRequest" || p.Type.BaseName() == "SystemMessage"
+				})
 		}
 		return false
 	})

@@ -92,7 +92,7 @@ func (v *Value) RunAsHook(inherited string) (Rewrite, bool) {
 	defer func() { e.inHook = false }()
 
 	old := at.Hole(nil)
-	old.Text = inherited
+	old.Text, old.inherited = inherited, true
 	text := at.joinText([]*Piece{old})
 	message := at.systemMessage(at.tuple(eager(at.record([]*Item{at.namedItem("text", eager(text))}))))
 	prompt, system, tools := "system_prompt", "system_message", at.unknown()

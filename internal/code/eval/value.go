@@ -75,6 +75,8 @@ type Piece struct {
 	Hole     bool
 	Presence assemble.Presence
 	Taints   []*Taint
+	// inherited marks the hole that stands for the prompt that a hook is given.
+	inherited bool
 	// isRoot marks the hole that stands for the project's folder in a path.
 	isRoot bool
 	// filled marks a hole that was put into a template, and so is no template itself.
@@ -237,7 +239,7 @@ func (v *Value) isDatum() bool {
 	const short = 40
 	holes := false
 	for _, p := range v.Pieces {
-		if p.isRoot || p.filled || !p.Hole && (p.Presence == assemble.Always && strings.TrimSpace(p.Text) != "" || len(p.Text) > short) {
+		if p.isRoot || p.filled || p.inherited || !p.Hole && (p.Presence == assemble.Always && strings.TrimSpace(p.Text) != "" || len(p.Text) > short) {
 			return false
 		}
 		holes = holes || p.Hole
