@@ -5,41 +5,107 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/workspace"
 )
 
-// mayHaveSink is the byte scan that spares most files from being parsed. Each
-// word lacks its first letter, so that either case matches.
-func mayHaveSink(text string, own []config.Sink) bool {
-	followedBy := func(word string, endings ...string) bool {
-		for rest := text; ; {
-			_, after, found := strings.Cut(rest, word)
-			if !found {
-				return false
-			}
-			rest = after
-			after = strings.TrimLeft(after[:min(len(after), 16)], " _")
-			for _, ending := range endings {
-				if len(after) >= len(ending) && strings.EqualFold(after[:len(ending)], ending) {
-					return true
-				}
-			}
-		}
-	}
-	hasTool := strings.Contains(text, "ool") && (strings.Contains(text, "tool") || strings.Contains(text, "Tool")) || strings.Contains(text, "inputSchema")
-	return followedBy("ystem", "prompt", "mess", "msg", "instr", "block", "content", "text", `"`, "'", "=", ":", ",") ||
-		followedBy("YSTEM", "prompt", "mess", "instr", ",") ||
-		followedBy("nstruction", "=", ":", "s=", "s:", "s,", `s"`) ||
-		followedBy("gent(", "") && followedBy("model", "=", ":") || followedBy("eep_agent(", "") || followedBy("reate_agent(", "") ||
-		strings.Contains(text, "ys_prompt") || strings.Contains(text, "ysPrompt") || strings.Contains(text, `"developer"`) ||
-		strings.Contains(text, "input_schema") || strings.Contains(text, "backstory") || strings.Contains(text, "dynamic_prompt") ||
-		hasTool && (followedBy("ools", "=", ":", ",", `"`, "'", "(", ")", "}", "req") || followedBy("equired", "=", `"]`, ":", `":`) ||
-			followedBy("ool", "def", "schema", "spec") || mayReadFile(text)) ||
-		slices.ContainsFunc(own, func(s config.Sink) bool { return strings.Contains(text, lastPart(s.Call)) })
+// A scan is a file's text, to be tested for the words of a sink before it is
+// parsed. Words are given without their first letter where either case may do.
+type scan string
+
+// mayHaveSink spares most files from being parsed.
+func (s scan) mayHaveSink(own []config.Sink) bool {
+	return s.mayHavePrompt() || s.mayHaveTools() || s.mayDefineAgent() ||
+		slices.ContainsFunc(own, func(sink config.Sink) bool { return s.has(lastPart(sink.Call)) })
 }
 
-func mayReadFile(text string) bool {
-	return slices.ContainsFunc([]string{"read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "open(", ".text()"},
-		func(word string) bool { return strings.Contains(text, word) })
+func (s scan) mayHavePrompt() bool {
+	compounds := []string{"prompt", "mess", "instr", "block", "content", "text", "part"}
+	isRole := func(before, after string) bool {
+		quoted := strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
+		return quoted && (around(before, after, 60).has("ole", "essage") || strings.HasSuffix(before[:len(before)-1], "("))
+	}
+	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n") ||
+		s.any("system", isRole) || s.any("developer", isRole) || s.has("RoleSystem", ".SYSTEM", "ole.System") ||
+		s.inRequest("ystem") || s.inRequest("nstructions") || s.inRequest("nstruction") || s.inRequest("reamble")
+}
+
+func (s scan) mayHaveTools() bool {
+	if !s.has("tool", "Tool", "input_schema", "inputSchema") {
+		return false
+	}
+	return s.inRequest("ools") || s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
+		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
+		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
+		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
+		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "open(", ".text()")
+}
+
+// inRequest reports whether the word is a key near others of a request, or is
+// stored in something that is named like one.
+func (s scan) inRequest(word string) bool {
+	return s.any(word, func(before, after string) bool {
+		if !isKey(before, after) {
+			return false
+		}
+		near := around(before, after, 800)
+		return near.usesKey("essages") || near.usesKey("odel") || near.usesKey("rompt") || near.usesKey("nput") || near.usesKey("istory") ||
+			near.has("gent(", "gent[", "gent<", ".run(", "Request{") || hasWord(before[max(len(before)-24, 0):], requestWords...)
+	})
+}
+
+func around(before, after string, reach int) scan {
+	return scan(before[max(len(before)-reach, 0):] + " " + after[:min(len(after), reach)])
+}
+
+func (s scan) mayDefineTool() bool {
+	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", `"read_file"`, "'read_file'") ||
+		s.usesKey("escription") && s.has("execute", "handler")
+}
+
+func (s scan) mayDefineAgent() bool {
+	return s.has("eep_agent(", "eepAgent(", "create_agent(", "createAgent(", "backstory") || s.has("Agent(") && s.has("agno")
+}
+
+func (s scan) has(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(string(s), word) })
+}
+
+// goesOn reports whether an identifier has the word and then one of the endings.
+func (s scan) goesOn(word string, endings ...string) bool {
+	return s.any(word, func(_, after string) bool {
+		after = strings.TrimPrefix(after, "_")
+		return slices.ContainsFunc(endings, func(e string) bool { return len(after) >= len(e) && strings.EqualFold(after[:len(e)], e) })
+	})
+}
+
+func (s scan) usesKey(word string) bool { return s.any(word, isKey) }
+
+// isKey reports whether a word is a key, a keyword or an argument, as opposed to
+// a word of a sentence.
+func isKey(before, after string) bool {
+	start := len(before)
+	for start > 0 && workspace.IsWordByte(before[start-1]) {
+		start--
+	}
+	before = strings.TrimRight(before[:start], " \t")
+	if before != "" && workspace.IsWordByte(before[len(before)-1]) {
+		return false
+	}
+	after = strings.TrimLeft(after, `"'] `)
+	return after != "" && strings.IndexByte("=:,)}", after[0]) >= 0
+}
+
+func (s scan) any(word string, test func(before, after string) bool) bool {
+	for from := 0; ; {
+		i := strings.Index(string(s[from:]), word)
+		if i < 0 {
+			return false
+		}
+		from += i + len(word)
+		if test(string(s[:from-len(word)]), string(s[from:])) {
+			return true
+		}
+	}
 }
 
 func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
