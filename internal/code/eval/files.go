@@ -11,8 +11,6 @@ import (
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
-// A path is a text. One that is anchored in the project starts with a root hole.
-
 func addFileFunctions(add func(string, model)) {
 	add("Path PurePath path.join path.resolve filepath.Join path.Join", func(c *Call) *Value {
 		var parts []*Value

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/code/modules"
@@ -108,34 +107,6 @@ func hasParam(fn *ir.Func, name string) bool {
 		}
 	}
 	return fn.Receiver != nil && fn.Receiver.Name() == name
-}
-
-// afterWrite merges a field or a global with its value after one call of this
-// function, which may come at any time.
-func (f *frame) afterWrite(before, after *Value, name string) *Value {
-	if count := countOf(f.fn, name, before); count != nil {
-		return f.at(count).unknown(f.at(count).tally())
-	}
-	if grew(before, after) {
-		order := f.callOrder(0)
-		if after.Kind != List { // setting a key that is there already keeps its place
-			order = drop(order, assemble.CompletionOrder)
-		}
-		after = withOrder(before, after, order)
-	}
-	return either(before, after)
-}
-
-// countOf finds the statement by which a function counts a variable up or down.
-func countOf(fn *ir.Func, name string, before *Value) (count *ir.Assign) {
-	number := before.Is(Scalar) && !before.IsNil()
-	ir.Walk(fn, func(n ir.Node) bool {
-		if s, ok := n.(*ir.Assign); ok && ir.LastName(s.Target) == name && (flow.Counts(s) || number && s.Op == "+") {
-			count = s
-		}
-		return count == nil
-	})
-	return count
 }
 
 func (f *frame) imported(n *ir.Import) *Value {

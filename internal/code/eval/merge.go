@@ -3,8 +3,10 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/ir"
 )
 
 // maxParts bounds the pieces of a text and the items of a list.
@@ -135,6 +137,31 @@ func oneOf(items []*Item, value func(*Item) *Value) *Value {
 	var v *Value
 	for _, item := range items[:min(len(items), sample)] {
 		v = either(v, value(item))
+	}
+	return v
+}
+
+// isTuple reports whether the value is several results, as opposed to a list.
+func (v *Value) isTuple() bool {
+	list, ok := v.Node.(*ir.List)
+	if !ok || v.Kind != List || list.Type != nil || len(v.items) != len(list.Items) || len(v.items) < 2 {
+		return false
+	}
+	return v.frame.language() == ir.Go || v.frame.language() == ir.Python && !strings.HasPrefix(v.Unit().Text(list), "[") && !list.Set
+}
+
+// eitherResult merges several results place by place.
+func eitherResult(a, b *Value) *Value {
+	switch {
+	case a == nil || !a.isTuple() && !b.isTuple():
+		return either(a, b)
+	case !a.isTuple():
+		a, b = b, a
+	}
+	v := a.clone()
+	v.items = make([]*Item, len(a.items))
+	for i, item := range a.items {
+		v.items[i] = item.item(once(func() *Value { return either(item.Value(), b.unpack(b, i)) }))
 	}
 	return v
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
@@ -125,134 +124,6 @@ func (v *Value) position(index *Value) (int, bool) {
 	return i, 0 <= i && i < len(v.items)
 }
 
-func (f *frame) attr(n *ir.Attr) *Value {
-	if n.Name == "url" || n.Name == "dirname" {
-		if v := f.at(n).importMeta(); v != nil {
-			return v
-		}
-	}
-	return f.at(n).member(f.receiver(n), n.Name)
-}
-
-// receiver evaluates the object of an attribute. On self it passes over the
-// statements that do not mention the attribute, which in a long method is most.
-func (f *frame) receiver(n *ir.Attr) *Value {
-	name, ok := n.X.(*ir.Name)
-	if !ok || name.Def == nil || !f.isSelfName(name.ID) {
-		return f.shared(n.X)
-	}
-	return f.shared(f.lastTouching(name.Def, n.Name))
-}
-
-func (f *frame) lastTouching(def ir.Node, member string) ir.Node {
-	for {
-		var before ir.Node
-		switch d := def.(type) {
-		case *ir.Name:
-			before = d.Def
-		case *flow.Head:
-			before = d.Before
-		case *flow.Store:
-			if key, ok := d.Key.(*ir.Str); ok && key.Value != member {
-				before = d.Base
-			}
-		case *flow.Exit:
-			if !strings.Contains(f.unit.Text(d), member) {
-				before = d.Head.Before
-			}
-		case *flow.Merge:
-			if !strings.Contains(f.unit.Text(d), member) {
-				before = d.Else
-			}
-		}
-		if before == nil {
-			return def
-		}
-		def = before
-	}
-}
-
-func (f *frame) index(n *ir.Index) *Value {
-	at, v, key := f.at(n), f.shared(n.X), f.shared(n.Key)
-	if v.Kind >= Func && v.Kind != Module { // type arguments
-		return v
-	}
-	return at.lookup(v, key)
-}
-
-func (s Site) lookup(v, key *Value) *Value {
-	if name, ok := key.Known(); ok {
-		return s.member(v, name)
-	}
-	if i, ok := v.position(key); ok && v.items[i].Presence == assemble.Always {
-		return v.items[i].Value().without(WholeFile)
-	}
-	if s.frame.language() == ir.Python && v.has(assemble.Clock) && v.Kind == Unknown {
-		return s.showClock(v, assemble.Day) // a field of a time, or the date that a split leaves first
-	}
-	item := oneOf(slices.Concat(v.items, v.Fields()), (*Item).Value)
-	if item == nil {
-		item = v.anyItem().Value()
-	}
-	return item.without(WholeFile)
-}
-
-func (s Site) unpack(v *Value, i int) *Value {
-	switch {
-	case v.Kind == List && i < len(v.items) && (s.frame.language() != ir.Go || v.isTuple()):
-		return v.items[i].Value()
-	case s.frame.language() != ir.Go:
-		return s.unknown(keep(v.ownTaints(), isContent)...)
-	case i == 0: // the rest is an error or an ok
-		return v
-	}
-	return nil
-}
-
-// member is v.name written at a site. It is never nil.
-func (s Site) member(v *Value, name string) *Value {
-	if m := v.member(name); m != nil {
-		return m
-	}
-	switch {
-	case v.Kind == Symbol:
-		return s.symbol(v.Name + "." + name)
-	case name == "length" || name == "size":
-		return s.lengthOf(v)
-	case name == "parent" && v.Kind == Text:
-		return s.parentPath(v)
-	case v.has(assemble.Clock):
-		return s.clockField(v, name)
-	}
-	for v.object != nil && v.base != nil {
-		v = v.base
-	}
-	var taints []*Taint
-	for _, t := range v.Taints {
-		if t.survives(name) {
-			taints = append(taints, t)
-		}
-	}
-	return s.unknown(taints...)
-}
-
-// Member is the first of the named fields, methods or constructor arguments that
-// the value is known to have. Case and underscores in a name do not matter.
-func (v *Value) Member(names ...string) *Value {
-	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		if field := v.Field(name); field != nil {
-			return field.Value()
-		}
-		if m := v.member(name); m != nil {
-			return m
-		}
-	}
-	return nil
-}
-
 // Field is the first of the named entries that a record or a constructor call
 // was given. Case and underscores in a name do not matter.
 func (v *Value) Field(names ...string) *Item {
@@ -264,71 +135,6 @@ func (v *Value) Field(names ...string) *Item {
 		}
 	}
 	return nil
-}
-
-func (v *Value) member(name string) *Value { return v.memberOf(v, name) }
-
-// memberOf looks in v, which is self or one of the values that self is built on.
-func (v *Value) memberOf(self *Value, name string) *Value {
-	switch {
-	case v == nil:
-		return nil
-	case v.Kind == Module:
-		return v.moduleMember(name)
-	case v.Kind == Class:
-		return v.owner.member(nil, name)
-	case v.Kind == Unknown && v.Made != nil:
-		return v.Made.Arg(-1, name)
-	case v.Kind != Record:
-		return nil
-	}
-	if v.owner != nil {
-		if method := v.owner.method(self, name); method != nil {
-			return method
-		}
-	}
-	m, known := v.members[name]
-	if !known && !v.frame.e.exhausted() {
-		v.frame.e.steps++
-		v.remember(name, nil) // in case it depends on itself
-		m = v.findMember(self, name)
-		v.remember(name, m)
-	}
-	return m
-}
-
-func (o *object) remember(name string, v *Value) {
-	if o.members == nil {
-		o.members = map[string]*Value{}
-	}
-	o.members[name] = v
-}
-
-func (v *Value) findMember(self *Value, name string) *Value {
-	for _, field := range slices.Backward(v.fields) {
-		if field.spread {
-			if m := field.Value().member(name); m != nil {
-				return m
-			}
-		} else if field.name() == name {
-			return field.Value()
-		}
-	}
-	var m *Value
-	for _, alternative := range v.alternatives {
-		m = merge(m, alternative.memberOf(self, name), v.presence)
-	}
-	switch {
-	case v.isInstance:
-		return v.instanceField(name)
-	case v.base != nil && v.adjust != nil:
-		return v.adjust(name, v.base.memberOf(self, name))
-	case v.base != nil:
-		return v.base.memberOf(self, name)
-	case m == nil && v.owner != nil && v.alternatives == nil: // a Go struct that leaves the field out
-		return v.owner.zeroField(v.Site, name)
-	}
-	return m
 }
 
 // Fields are the entries of a record, or the named arguments that made an object.
@@ -387,22 +193,4 @@ func (v *Value) listFields() []*Item {
 	}
 	v.frame.e.steps += len(all) / 8
 	return all
-}
-
-// spreadOrder is the unstable order that a record takes from those spread into it.
-func (v *Value) spreadOrder() []*Taint {
-	if v == nil || v.object == nil || v.sorted || v.frame.e.exhausted() {
-		return nil
-	}
-	v.frame.e.steps++
-	order := v.base.spreadOrder()
-	for _, alternative := range v.alternatives {
-		order = union(order, alternative.spreadOrder())
-	}
-	for _, field := range v.fields {
-		if field.spread {
-			order = union(order, field.Value().order(field.Site))
-		}
-	}
-	return order
 }

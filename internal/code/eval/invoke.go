@@ -1,0 +1,191 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+func (f *frame) callExpr(n *ir.Call) *Value {
+	c := f.newCall(n)
+	method, ok := n.Fn.(*ir.Attr)
+	if !ok {
+		return c.apply(f.shared(n.Fn))
+	}
+	if ir.LastName(method.X) == "super" {
+		return c.apply(f.superMethod(method.Name))
+	}
+	receiver := f.receiver(method)
+	if receiver.Kind == Symbol {
+		return c.apply(f.at(method).symbol(receiver.Name + "." + method.Name))
+	}
+	if callee := receiver.callable(method.Name); callee != nil {
+		return c.apply(callee)
+	}
+	return c.libraryMethod(receiver, f.at(method.X))
+}
+
+// callable is the project's function or class that a member holds.
+func (v *Value) callable(name string) *Value {
+	var m *Value
+	switch {
+	case v.Kind == Unknown && v.owner != nil: // a Go type that is no struct
+		m = v.owner.method(v, name)
+	case v.Kind == Record && v.owner == nil && isCollectionMethod(name) && v.Field(name) == nil:
+	case v.Kind != Unknown:
+		m = v.member(name)
+	}
+	if m == nil || m.Kind < Func {
+		return nil
+	}
+	return m
+}
+
+func (f *frame) superMethod(name string) *Value {
+	for at := f.function(); at != nil; at = at.outer.function() {
+		if at.owner != nil && len(at.owner.ancestors()) > 1 {
+			return at.owner.ancestors()[1].method(at.receiverValue(), name)
+		}
+	}
+	return nil
+}
+
+func (c *Call) apply(callee *Value) *Value {
+	switch {
+	case callee.Is(Func):
+		return c.projectFunction(callee)
+	case callee.Is(Class) && callee.owner.node.Underlying != nil: // a Go conversion
+		return c.Arg(0)
+	case callee.Is(Class):
+		return callee.owner.instance(c.Site, c)
+	case callee.Is(Symbol):
+		c.Name = callee.Name
+		return c.libraryFunction()
+	case callee.Is(Text): // a compiled template
+		return c.render(callee, c.Site, guessed, c.variables())
+	case callee.Is(Module):
+		if exported := callee.member("default"); exported != callee {
+			return c.apply(exported)
+		}
+	}
+	return c.unknownCall(nil)
+}
+
+func (c *Call) projectFunction(callee *Value) *Value {
+	fn := callee.Node.(*ir.Func)
+	if v := c.wholeRead(); v != nil && !Caps(callee.Site) {
+		return v
+	}
+	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
+		return callee.frame.resultType(c.unknown(), fn)
+	}
+	if isAbstract(fn) {
+		return callee.frame.resultType(c.unknownCall(callee.self), fn)
+	}
+	v := c.invoke(callee)
+	if capsByName(fn.Name) {
+		return v.without(WholeFile)
+	}
+	return v
+}
+
+func isAbstract(fn *ir.Func) bool {
+	return !slices.ContainsFunc(fn.Body, func(s ir.Stmt) bool {
+		switch s.(type) {
+		case *ir.Jump, *ir.Other, *ir.Str, *ir.Const:
+			return false
+		}
+		return true
+	})
+}
+
+// invoke is what a project function returns for this call.
+func (c *Call) invoke(callee *Value) *Value {
+	if inner := c.frameFor(callee); inner != nil {
+		return inner.result(c.Site)
+	}
+	return c.unknown()
+}
+
+// frameFor is nil where a call is recursive or too deep.
+func (c *Call) frameFor(callee *Value) *frame {
+	fn := callee.Node.(*ir.Func)
+	if c.frame.depth >= maxCallDepth || c.frame.e.spent() {
+		return nil
+	}
+	for f, n := c.frame, 0; f != nil && n < maxCallDepth; f, n = f.next, n+1 {
+		if f = f.function(); f == nil {
+			break
+		} else if f.fn == fn && f.call != nil {
+			return nil
+		}
+	}
+	c.frame.e.steps += 4
+	inner := callee.frame.enter(fn, callee.owner)
+	inner.call, inner.self = c, callee.self
+	inner.calledFrom(c.Site)
+	return inner
+}
+
+func (f *frame) calledFrom(call Site) {
+	if _, written := call.Node.(*ir.Call); written {
+		f.via = call
+		f.once = f.once || call.frame.once
+	}
+	f.next, f.depth, f.ascent = call.frame, call.frame.depth+1, call.frame.ascent
+}
+
+func (f *frame) result(call Site) *Value {
+	var v *Value
+	if f.summary.Yields != nil {
+		v = f.shared(f.summary.Yields)
+	} else {
+		for _, r := range slices.Backward(f.summary.Returns) { // the last is the usual one
+			if f.allows(r.Guard) {
+				v = eitherResult(v, f.shared(r.X))
+			}
+		}
+	}
+	if v == nil {
+		v = call.unknown()
+	}
+	return f.resultType(v, f.fn)
+}
+
+func (f *frame) resultType(v *Value, fn *ir.Func) *Value {
+	if len(fn.Results) == 0 || v.isTuple() {
+		return v
+	}
+	return f.typed(v, fn.Results[0], fn.Results[0].Type)
+}
+
+// Invoke is what a function returns when a framework calls it. Any other value
+// is returned as it is.
+func (v *Value) Invoke() *Value {
+	if !v.Is(Func) {
+		return v
+	}
+	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
+	inner.self = v.self
+	return inner.result(v.Site)
+}
+
+// WholeFiles are the files that a function returns in full when the model calls it as a tool.
+func (v *Value) WholeFiles() []*Taint {
+	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
+	inner.self, inner.isTool = v.self, true
+	v.frame.e.inTool = true
+	defer func() { v.frame.e.inTool = false }()
+	return inner.result(v.Site).wholeFiles(4)
+}
+
+// Function is a function of a file as a value, bound to its class if it is a method.
+func (e *Evaluator) Function(unit *Unit, fn *ir.Func) *Value {
+	v := &Value{Kind: Func, Site: e.At(unit, fn)}
+	if path := unit.Path(fn); len(path) >= 3 {
+		if owner, ok := path[len(path)-3].(*ir.Class); ok {
+			v.owner = v.frame.class(owner)
+		}
+	}
+	return v
+}

@@ -1,0 +1,162 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/flow"
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+// order is why going through the value at a site gives an unstable order.
+func (v *Value) order(at Site) []*Taint {
+	if v.Kind == Text {
+		return nil
+	}
+	if !v.hashed {
+		return union(keep(v.Taints, (*Taint).IsOrder), v.spreadOrder())
+	}
+	if v.Kind == List && len(v.items) <= 1 && (len(v.items) == 0 || v.items[0].Presence != assemble.Repeated) {
+		return nil
+	}
+	volatility := assemble.Session // Python draws its hash seed once
+	if at.frame.language() == ir.Go {
+		volatility = assemble.Request
+	}
+	t := at.taint(assemble.HashOrder, volatility)
+	t.Of = v
+	return []*Taint{t}
+}
+
+func (s Site) completion() *Taint {
+	call := s.Node.(*ir.Call)
+	if fn, ok := call.Fn.(*ir.Func); ok {
+		s.Node = ir.Range{Start: fn.Start, End: max(fn.ParamsRange.End, fn.Start)}
+	} else {
+		s.Node = call.Fn
+	}
+	return s.taint(assemble.CompletionOrder, assemble.Request)
+}
+
+// grew reports whether after is before with something added.
+func grew(before, after *Value) bool {
+	if before == nil {
+		return after.Kind == List && len(after.items) > 0
+	}
+	switch after.Kind {
+	case List:
+		return len(after.items) > 0 && (len(after.items) > len(before.items) || itemKey(after.items[len(after.items)-1]) != itemKey(before.items[len(before.items)-1]))
+	case Text:
+		old := before.AsText(before.Site)
+		return len(after.Pieces) > len(old) && slices.EqualFunc(old, after.Pieces[:len(old)], func(a, b *Piece) bool { return a.Text == b.Text })
+	case Record:
+		return after.object != before.object
+	}
+	return false
+}
+
+// withOrder puts the order in which things were added on a collection or a text.
+func withOrder(before, after *Value, order []*Taint) *Value {
+	if len(order) == 0 || after == nil || after.sorted || !grew(before, after) {
+		return after
+	}
+	v := after.clone()
+	switch v.Kind {
+	case List:
+		if v.items[len(v.items)-1].placed {
+			order = drop(order, assemble.CompletionOrder)
+		}
+		v.Taints = union(v.Taints, order)
+	case Text:
+		first := len(before.AsText(before.Site))
+		if i := slices.IndexFunc(v.Pieces[first:], func(p *Piece) bool { return p.Hole }); i >= 0 {
+			first += i
+		}
+		piece := *v.Pieces[first]
+		piece.Taints = union(piece.Taints, order)
+		v.Pieces = slices.Clone(v.Pieces)
+		v.Pieces[first] = &piece
+	default:
+		v.object = &object{base: after, adjust: func(name string, m *Value) *Value { return withOrder(before.member(name), m, order) }}
+		if fields := after.Fields(); !v.hashed && len(fields) > 0 && fields[len(fields)-1].key != nil {
+			v.Taints = union(v.Taints, order)
+		}
+	}
+	return v
+}
+
+// callOrder is why the calls of this function come in an unstable order, as when
+// a registry is filled from a listing.
+func (f *frame) callOrder(depth int) []*Taint {
+	if depth > 2 {
+		return nil
+	}
+	var inLoops, others []mention
+	for _, m := range f.callsByName() {
+		if slices.ContainsFunc(m.unit.Path(m.node), repeats) {
+			inLoops = append(inLoops, m)
+		} else {
+			others = append(others, m)
+		}
+	}
+	var order []*Taint
+	for _, c := range slices.Concat(f.callersAmong(inLoops, maxCallers), f.callersAmong(others, 2)) {
+		order = union(order, c.LoopOrder())
+		if caller := c.frame.function(); caller != nil && caller.call == nil {
+			order = union(order, caller.callOrder(depth+1))
+		}
+		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil {
+			order = union(order, []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)})
+		}
+	}
+	return order
+}
+
+func repeats(n ir.Node) bool {
+	_, isLoop := n.(*ir.Loop)
+	return isLoop || ir.LastName(n) == "map" || ir.LastName(n) == "forEach"
+}
+
+func (f *frame) summaryLoop() *flow.Loop {
+	if f.summary == nil {
+		return nil
+	}
+	return f.summary.Loop
+}
+
+// LoopOrder is why the loops around a site run it in an unstable order.
+func (s Site) LoopOrder() []*Taint {
+	var order []*Taint
+	for _, outer := range s.Unit().Path(s.Node) {
+		var loop *flow.Loop
+		switch outer := outer.(type) {
+		case *ir.Loop:
+			loop = s.Unit().Loop(outer)
+		case *ir.Func:
+			loop = s.Unit().Summary(outer).Loop
+		}
+		if loop != nil && (loop.Over == nil || !loop.Over.Pos().Holds(s.Node.Pos())) {
+			_, unstable := s.frame.rounds(loop)
+			order = union(order, unstable)
+		}
+	}
+	return order
+}
+
+// spreadOrder is the unstable order that a record takes from those spread into it.
+func (v *Value) spreadOrder() []*Taint {
+	if v == nil || v.object == nil || v.sorted || v.frame.e.exhausted() {
+		return nil
+	}
+	v.frame.e.steps++
+	order := v.base.spreadOrder()
+	for _, alternative := range v.alternatives {
+		order = union(order, alternative.spreadOrder())
+	}
+	for _, field := range v.fields {
+		if field.spread {
+			order = union(order, field.Value().order(field.Site))
+		}
+	}
+	return order
+}

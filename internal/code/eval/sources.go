@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+func addSources(add func(string, model)) {
+	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.ctime time.asctime time.localtime time.gmtime "+
+		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
+		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO time.Now",
+		func(c *Call) *Value { return c.clock(assemble.Request) })
+	add("date.today timezone.localdate Now.plainDateISO", func(c *Call) *Value { return c.clock(assemble.Day) })
+	add("Date dayjs moment", func(c *Call) *Value {
+		if len(c.args) > 0 {
+			return c.unknown(c.taints()...)
+		}
+		return c.clock(assemble.Request)
+	})
+	add("time.strftime", func(c *Call) *Value {
+		now := c.Arg(1)
+		if now == nil {
+			now = c.clock(assemble.Request)
+		}
+		return c.showClock(now, FormatPrecision(c.Arg(0)))
+	})
+	add("date-fns.format datetime.strftime", func(c *Call) *Value { return c.showClock(c.Arg(0), FormatPrecision(c.Arg(1))) })
+	add("uuid.uuid4 uuid.uuid1 uuid.uuid7 uuid.v4 uuid.v7 uuid.New uuid.NewString randomUUID nanoid ulid Math.random "+
+		"random.random random.randint random.choice random.choices random.sample secrets.token_hex secrets.token_urlsafe "+
+		"crypto.randomBytes rand.Int rand.Intn rand.IntN",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Request)) })
+	add("geolocation ipAddress headers.headers headers.cookies",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Caller, assemble.Session)) })
+	add("load_mcp_tools loadMcpTools mcp_server_tools", (*Call).serverListing)
+}
+
+// readsGitState reports whether the call runs a git command whose output changes
+// with every edit or commit.
+func (c *Call) readsGitState() bool {
+	if len(c.args) == 0 || !strings.Contains(c.Unit().Text(c.Node), "git") {
+		return false
+	}
+	var command []string
+	for _, arg := range c.positional() {
+		items, _ := arg.Value().Items(arg.Site)
+		for _, part := range append(slices.Clip(items), arg) {
+			command = append(command, strings.Fields(part.Value().String())...)
+		}
+	}
+	return len(command) >= 2 && command[0] == "git" && anyOf(command[1:min(len(command), 4)], []string{"status", "log", "diff"})
+}
+
+func (c *Call) listsServerTools(receiver *Value) bool {
+	if slices.ContainsFunc(c.args, func(a *argument) bool {
+		method, ok := a.Node.(*ir.Str)
+		return ok && method.Value == "tools/list"
+	}) {
+		return true
+	}
+	switch name := c.Method(); {
+	case ir.SameName(name, "list_tools"), name == "list_tools_sync":
+		text := c.Unit().Source.Text
+		return strings.Contains(text, "mcp") || strings.Contains(text, "MCP") || strings.Contains(text, "modelcontextprotocol")
+	case ir.SameName(name, "get_tools"), name == "tools":
+		return strings.Contains(strings.ToLower(receiver.MadeBy()), "mcp")
+	}
+	return false
+}
+
+func (c *Call) serverListing() *Value {
+	v := c.unknown(c.taint(assemble.ServerOrder, assemble.Machine))
+	v.Taints[0].Of = v
+	return v
+}
