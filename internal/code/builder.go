@@ -30,16 +30,6 @@ type builder struct {
 	uses                   []use
 }
 
-// A use is a taint that is written into the prefix.
-type use struct {
-	*eval.Taint
-	cause *assemble.Cause
-	// piece is the hole that it is in, and nil for the order of a tool list.
-	piece *eval.Piece
-	// block is the expression of the text block that holds the piece.
-	block eval.Site
-}
-
 func newBuilder(v *workspace.View, unit *eval.Unit, s sink) *builder {
 	e := eval.New(v)
 	head := s.node
@@ -69,88 +59,6 @@ func (b *builder) offer(remedy facts.Remedy, at assemble.Span, fixes []facts.Fix
 	if len(fixes) > 0 {
 		b.set.Offer(remedy, at, func() []facts.Fix { return fixes })
 	}
-}
-
-// parts turns the pieces of a text into parts. block is where the text is given.
-func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
-	parts := make([]assemble.Part, 0, len(pieces))
-	for _, p := range pieces {
-		part := assemble.Part{Text: p.Text, Origin: assemble.Origin{Span: p.Span}, Presence: p.Presence}
-		if p.Hole {
-			part.Form = assemble.Hole
-		}
-		for _, t := range reasons(p) {
-			if b.repeatsMemory(t, p) || isBorrowedID(t, p) {
-				continue
-			}
-			part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
-		}
-		if p.Text != "" {
-			parts = append(parts, part)
-		}
-	}
-	return parts
-}
-
-// isBorrowedID reports whether a random value is only what some caller may pass
-// for a parameter, with nothing in the prompt to say that it is a fresh id.
-func isBorrowedID(t *eval.Taint, p *eval.Piece) bool {
-	return t.Source == assemble.Random && t.IsInCallerOf(p.Site) &&
-		!hasWord(p.Text, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
-}
-
-// repeatsMemory reports whether a hole holds one more field of a memory that the
-// same function has just written.
-func (b *builder) repeatsMemory(t *eval.Taint, p *eval.Piece) bool {
-	return t.Source == assemble.Memory && t.IsData() && slices.ContainsFunc(b.uses, func(u use) bool {
-		return u.Source == assemble.Memory && u.piece != nil && u.piece.SharesFunction(p.Site) && u.piece.Span.Path == p.Span.Path
-	})
-}
-
-// reasons are a piece's taints, with one for each way that its text varies: the
-// most changeable. Each unstable order is a fault of its own.
-func reasons(p *eval.Piece) []*eval.Taint {
-	var chosen []*eval.Taint
-	for _, t := range p.Taints {
-		i := slices.IndexFunc(chosen, func(c *eval.Taint) bool {
-			return !c.IsOrder() && !t.IsOrder() && (c.Source == assemble.Memory) == (t.Source == assemble.Memory)
-		})
-		switch {
-		case !t.Varies():
-		case i < 0:
-			chosen = append(chosen, t)
-		case t.Volatility > chosen[i].Volatility:
-			chosen[i] = t
-		}
-	}
-	return chosen
-}
-
-func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Cause {
-	u.cause = &assemble.Cause{Source: u.Source, Volatility: min(u.Volatility, b.slowest), What: u.What}
-	u.cause.Span, u.cause.Steps = u.Span, u.Steps(written, in)
-	if u.piece != nil && u.piece.Hole && u.Span != written && u.IsData() {
-		// An id or a user's field is not at fault where it is made, but where it is used.
-		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
-		u.cause.Steps = slices.Insert(steps, 0, assemble.Step{Span: u.Span, Note: "the value comes from here"})
-		u.cause.Span, u.cause.What = written, u.piece.Text
-		if !u.SharesFunction(in) { // a stored id lasts longer than a request
-			u.cause.Volatility = min(u.cause.Volatility, assemble.Session)
-		}
-	}
-	if sink := b.agent.Span; sink != u.Span && sink != written {
-		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: b.spanOfSink(u.block), Note: "reaches the request here"})
-	}
-	b.uses = append(b.uses, u)
-	return u.cause
-}
-
-// spanOfSink is the argument of the sink that carries a block, or else the sink.
-func (b *builder) spanOfSink(block eval.Site) assemble.Span {
-	if block.Node != nil && block.Unit() == b.unit && b.at.Node.Pos().Holds(block.Node.Pos()) {
-		return block.Span()
-	}
-	return b.agent.Span
 }
 
 // finish returns nil for a sink that shows nothing.

@@ -2,13 +2,10 @@ package eval
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
-	"github.com/ctxls/ctxls/internal/tree"
-	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 func addFileFunctions(add func(string, model)) {
@@ -53,12 +50,6 @@ func addFileFunctions(add func(string, model)) {
 		"glob.globSync glob.sync fast-glob fast-glob.sync fast-glob.glob globby Deno.readDir", (*Call).directoryListing)
 }
 
-func (c *Call) directoryListing() *Value {
-	v := c.unknown(c.taint(assemble.DirectoryOrder, assemble.Machine))
-	v.Taints[0].Of = v
-	return v
-}
-
 func (c *Call) fileMethod(v *Value, _ Site) *Value {
 	if v.Kind != Text && v.Kind != Unknown {
 		return nil
@@ -98,86 +89,6 @@ func (c *Call) fileMethod(v *Value, _ Site) *Value {
 	return nil
 }
 
-func (s Site) projectPath(name string) *Value {
-	root := s.Hole(nil)
-	root.isRoot = true
-	return s.joinText([]*Piece{root}, s.text("/"+name).Pieces)
-}
-
-func (s Site) importMeta() *Value {
-	switch s.Unit().Text(s.Node) {
-	case "import.meta.url":
-		return s.projectPath(s.Unit().Source.Path)
-	case "import.meta.dirname":
-		return s.projectPath(path.Dir(s.Unit().Source.Path))
-	}
-	return nil
-}
-
-func (s Site) joinPath(parts []*Value) *Value {
-	var pieces []*Piece
-	for i, part := range parts {
-		if part == nil {
-			continue
-		}
-		if len(parts) == 1 {
-			return part
-		}
-		if i > 0 {
-			pieces = append(pieces, s.text("/").Pieces...)
-		}
-		pieces = append(pieces, part.AsText(part.Site)...)
-	}
-	return s.joinText(pieces)
-}
-
-func (s Site) parentPath(v *Value) *Value {
-	if name, rooted, whole := v.pathEnd(); rooted && whole {
-		return s.projectPath(path.Dir(name))
-	}
-	return s.unknown(keep(v.ownTaints(), from(Argument))...)
-}
-
-// pathEnd is the known end of a path. whole means that it is all of it, and
-// rooted that it starts at the project's folder.
-func (v *Value) pathEnd() (end string, rooted, whole bool) {
-	if !v.Is(Text) {
-		return "", false, false
-	}
-	for _, p := range slices.Backward(v.Pieces) {
-		if p.isRoot {
-			return path.Clean(strings.TrimPrefix(end, "/")), true, true
-		}
-		if p.Hole {
-			return end, false, false
-		}
-		end = p.Text + end
-	}
-	return end, false, true
-}
-
-// ProjectPath is the file or folder of the project that a path names. A relative
-// path is tried from the code's folder and each one above it.
-func (v *Value) ProjectPath() (string, bool) {
-	name, rooted, whole := v.pathEnd()
-	if !whole || name == "" || path.IsAbs(name) {
-		return "", false
-	}
-	view := v.frame.e.view
-	dir := path.Dir(v.Unit().Source.Path)
-	if rooted {
-		dir = "."
-	}
-	for ; ; dir = path.Dir(dir) {
-		if candidate := path.Join(dir, name); view.IsFile(candidate) || view.IsDir(candidate) {
-			return candidate, true
-		}
-		if dir == path.Dir(dir) {
-			return "", false
-		}
-	}
-}
-
 // read is the content of the file at a path.
 func (s Site) read(name *Value) *Value {
 	if name == nil {
@@ -210,71 +121,4 @@ func (s Site) fileText(name string) *Value {
 
 func (s Site) embedded(pattern string) *Value {
 	return s.fileText(path.Join(path.Dir(s.Unit().Source.Path), pattern))
-}
-
-type baseNamesKey struct{}
-
-// findTemplate finds the file whose path ends in name, nearest to the site.
-func (s Site) findTemplate(name string) (string, bool) {
-	name = strings.TrimLeft(name, "./")
-	byBase := workspace.Memo(s.frame.e.view, baseNamesKey{}, func(v *workspace.View) map[string][]string {
-		byBase := map[string][]string{}
-		for _, file := range v.Files() {
-			if !workspace.IsSource(file) {
-				byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
-			}
-		}
-		return byBase
-	})
-	for dir := path.Dir(s.Unit().Source.Path); ; dir = path.Dir(dir) {
-		found := slices.DeleteFunc(slices.Clone(byBase[path.Base(name)]), func(file string) bool {
-			return !workspace.Within(file, dir) || !strings.HasSuffix("/"+file, "/"+name)
-		})
-		if len(found) > 0 {
-			return slices.MinFunc(found, func(a, b string) int { return len(a) - len(b) }), true
-		}
-		if dir == path.Dir(dir) {
-			return "", false
-		}
-	}
-}
-
-// dataModule is a member of an imported JSON or text file.
-func (v *Value) dataModule(name string) *Value {
-	content := v.fileText(v.Name)
-	if tree.SyntaxOf(v.Name) != tree.FrontMatter {
-		content = v.data(v.Name)
-	}
-	if name == "default" {
-		return content
-	}
-	return content.member(name)
-}
-
-func (s Site) data(name string) *Value {
-	doc, err := tree.Load(s.frame.e.view, name)
-	if err != nil {
-		return s.unknown()
-	}
-	return s.dataValue(doc.Root())
-}
-
-func (s Site) dataValue(n *tree.Node) *Value {
-	var items []*Item
-	for _, child := range n.Children() {
-		item := s.item(once(func() *Value { return s.dataValue(child) }))
-		item.Name = child.Name()
-		items = append(items, item)
-	}
-	switch n.Kind() {
-	case tree.Map:
-		return s.record(items)
-	case tree.List:
-		return s.list(items, nil)
-	case tree.String:
-		return &Value{Kind: Text, Site: s, Pieces: []*Piece{{Site: s, Span: n.Span(), Text: n.Text()}}}
-	case tree.Null:
-		return s.nothing().Value()
-	}
-	return &Value{Kind: Scalar, Site: s, Name: n.Scalar()}
 }

@@ -75,3 +75,9 @@ func (c *Call) serverListing() *Value {
 	v.Taints[0].Of = v
 	return v
 }
+
+func (c *Call) directoryListing() *Value {
+	v := c.unknown(c.taint(assemble.DirectoryOrder, assemble.Machine))
+	v.Taints[0].Of = v
+	return v
+}

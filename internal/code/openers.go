@@ -1,0 +1,113 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ctxls/ctxls/internal/code/ir"
+)
+
+// pair finds LangChain's ("system", text).
+func (f *finder) pair(n *ir.List) {
+	if _, inList := f.outer(1).(*ir.List); inList && len(n.Items) == 2 && isLiteral(n.Items[0]) && isSystemRole(n.Items[0]) &&
+		strings.Contains(f.unit.Source.Text, "langchain") {
+		f.systemMessage(n, nil)
+	}
+}
+
+func isLiteral(x ir.Expr) bool {
+	_, ok := x.(*ir.Str)
+	return ok
+}
+
+// systemMessage takes a system message if it opens a conversation. A later one
+// leaves the prefix alone, and one with an id or a time is a notice in a chat.
+func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
+	if slices.ContainsFunc(fields, func(field ir.Field) bool {
+		return names{"id", "at", "time", "timestamp", "created_at", "level", "kind"}.has(field.KeyName())
+	}) || f.inMiddleware() {
+		return
+	}
+	var addedTo ir.Node
+	switch outer := f.outer(1).(type) {
+	case *ir.List:
+		if outer.Items[0] != n {
+			return
+		}
+		if sum, ok := f.outer(2).(*ir.Binary); ok && sum.Op == "+" && sum.Y == outer {
+			addedTo = sum.X
+		} else if assign, ok := f.outer(2).(*ir.Assign); ok && assign.Op == "+" {
+			addedTo = assign.Target
+		}
+	case *ir.Call:
+		switch name := ir.LastName(outer.Fn); {
+		case name == "unshift", name == "insert" && f.unit.Text(outer.Args[0].Value) == "0":
+		case name == "append" && f.unit.Language == ir.Go:
+			addedTo = outer.Args[0].Value
+		case name == "append" || name == "push":
+			method, ok := outer.Fn.(*ir.Attr)
+			if !ok {
+				return
+			}
+			addedTo = method.X
+		default:
+			return
+		}
+	case *ir.Assign:
+		if _, byIndex := outer.Target.(*ir.Index); !hasWord(ir.LastName(outer.Target), "system", "sys") && (!byIndex || !strings.HasSuffix(f.unit.Text(outer.Target), "[0]")) {
+			return
+		}
+	case *ir.Return, *ir.Yield:
+		if !hasWord(f.name(n), "system", "prompt") || hasWord(f.name(n), uncachedWords...) {
+			return
+		}
+	default:
+		return
+	}
+	list, _ := f.outer(1).(*ir.List)
+	oneShot := list != nil && f.staysAsItIs(list)
+	f.add(n, carried, func(b *builder) { b.openingMessage(list, addedTo, oneShot) })
+}
+
+// staysAsItIs reports whether a list of messages is sent with nothing added to it.
+func (f *finder) staysAsItIs(list *ir.List) bool {
+	if slices.ContainsFunc(list.Items, func(x ir.Expr) bool { _, spread := x.(*ir.Spread); return spread }) || len(list.Items) < 2 {
+		return false
+	}
+	switch outer := f.outer(2).(type) {
+	case *ir.Call, *ir.Record:
+		return !strings.Contains(f.unit.Text(outer), "ools")
+	case *ir.Assign:
+		rest, name := f.unit.Source.Text[outer.End:f.enclosingEnd()], ir.LastName(outer.Target)
+		_, local := outer.Target.(*ir.Name)
+		return local && !strings.Contains(rest, "ools") && !slices.ContainsFunc([]string{name + ".", name + " +=", "append(" + name, "return " + name},
+			func(use string) bool { return strings.Contains(rest, use) })
+	}
+	return false
+}
+
+func (f *finder) enclosingEnd() int {
+	for _, outer := range slices.Backward(f.path) {
+		if fn, ok := outer.(*ir.Func); ok {
+			return fn.End
+		}
+	}
+	return len(f.unit.Source.Text)
+}
+
+// inMiddleware reports whether the node is in a LangChain hook. Whether what a
+// hook adds is cached depends on its place in the stack, which is judged there.
+func (f *finder) inMiddleware() bool {
+	return slices.ContainsFunc(f.path, func(n ir.Node) bool {
+		switch n := n.(type) {
+		case *ir.Class:
+			return strings.HasSuffix(n.Name, "Middleware")
+		case *ir.Func:
+			return n.Name == "wrapModelCall" || n.DecoratedWith("wrap_model_call") ||
+				slices.ContainsFunc(n.Params, func(p *ir.Param) bool {
+					return p.Type.BaseName() == "ModelRequest" || p.Type.BaseName() == "SystemMessage"
+				})
+		}
+		return false
+	})
+}
