@@ -6,12 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing/fstest"
 	"time"
 )
@@ -35,43 +32,6 @@ func contents(t target, program string) (fstest.MapFS, error) {
 		files[filepath.Base(name)] = &fstest.MapFile{Data: data, Mode: mode, ModTime: stamp}
 	}
 	return files, nil
-}
-
-// gatherLicences joins those of Go and of every module that is linked in.
-func gatherLicences(t target) ([]byte, error) {
-	list, err := command("", t.env(), "go", "list", "-deps", "-f",
-		`{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`, "./cmd/ctxls").Output()
-	if err != nil {
-		return nil, err
-	}
-	var out []byte
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(list)))) {
-		module, dir, listed := strings.Cut(strings.TrimSpace(line), " ")
-		if !listed {
-			continue
-		}
-		entries, err := os.ReadDir(dir)
-		if err != nil {
-			return nil, err
-		}
-		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.IsDir() || !isLicence(e.Name()) })
-		if len(entries) == 0 {
-			return nil, fmt.Errorf("%s has no licence file in %s", module, dir)
-		}
-		for _, e := range entries {
-			text, err := os.ReadFile(filepath.Join(dir, e.Name()))
-			if err != nil {
-				return nil, err
-			}
-			out = fmt.Appendf(out, "==== %s: %s\n\n%s\n", module, e.Name(), text)
-		}
-	}
-	return out, nil
-}
-
-func isLicence(name string) bool {
-	name = strings.ToUpper(name)
-	return strings.Contains(name, "LICEN") || strings.HasPrefix(name, "COPYING") || strings.HasPrefix(name, "NOTICE")
 }
 
 func writeArchive(base string, files fs.FS, asZip bool) error {

@@ -51,23 +51,28 @@ func (t target) env() []string {
 	return []string{"CGO_ENABLED=1", "GOOS=" + t.goos, "GOARCH=" + t.goarch, "MACOSX_DEPLOYMENT_TARGET=12.0"}
 }
 
+// usesZig is false only on a Mac, which has its own compiler and libraries.
+func (t target) usesZig() bool { return t.goos != "darwin" || runtime.GOOS != "darwin" }
+
 func (t target) build(program, version string) error {
 	env, ldflags := t.env(), "-s -w -X main.release="+version
-	if t.goos != "darwin" || runtime.GOOS != "darwin" { // a Mac has its own compiler and libraries
+	if t.usesZig() {
 		if _, err := exec.LookPath("zig"); err != nil {
 			return err
 		}
-		env = append(env, "CC=zig cc -target "+t.zig)
-		if t.goos == "darwin" {
+		external := "-s" // Go passes -g, and zig obeys whichever comes last
+		switch t.goos {
+		case "linux":
+			external += " -static"
+		case "darwin":
 			stubs := filepath.Join(filepath.Dir(program), "stubs")
 			if err := writeAppleStubs(stubs); err != nil {
 				return err
 			}
-			ldflags += fmt.Sprintf(" -extldflags '-L%s -F%s'", stubs, stubs)
+			external += fmt.Sprintf(" -L%s -F%s", stubs, stubs)
 		}
-	}
-	if t.goos == "linux" {
-		ldflags += " -linkmode=external -extldflags=-static"
+		env = append(env, "CC=zig cc -target "+t.zig)
+		ldflags += fmt.Sprintf(" -linkmode=external -extldflags '%s'", external)
 	}
 	return command("", env, "go", "build", "-trimpath", "-tags=netgo,osusergo", "-ldflags="+ldflags, "-o", program, "./cmd/ctxls").Run()
 }
