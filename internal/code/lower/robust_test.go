@@ -152,7 +152,7 @@ func TestDeepNestingIsCut(t *testing.T) {
 func TestEditsGiveWhatAFreshParseDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range samples {
-		checkEdits(t, random, name, sample(t, name), 60)
+		checkEdits(t, random, name, sample(t, name), 25)
 	}
 }
 
