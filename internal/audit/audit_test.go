@@ -116,6 +116,7 @@ func TestCauses(t *testing.T) {
 		"long lifetime":     {exchange{write: 10_000, longTTL: true}, exchange{minute: 50, write: 11_000}, Unknown, 10_000, "no change"},
 		"idle outranks":     {first, exchange{minute: 6, system: "x", write: 11_000}, Idle, 10_000, "system text"},
 		"no known lifetime": {exchange{model: "x", input: 9_000}, exchange{model: "x", minute: 90, input: 9_000}, Unknown, 9_000, "not known"},
+		"no known minimum":  {exchange{model: "x", input: 90}, exchange{model: "x", input: 99}, Unknown, 90, "minimum is not known"},
 		"tools":             {first, exchange{tools: []string{"send"}, write: 11_000}, ToolsChanged, 10_000, "added send"},
 		"system":            {exchange{system: "10:00", write: 10_000}, exchange{system: "10:01", write: 11_000}, System, 10_000, "timestamp"},
 		"effort":            {first, exchange{effort: "low", write: 11_000}, Settings, 10_000, "effort"},

@@ -41,7 +41,7 @@ func (c Cost) MarshalJSON() ([]byte, error) {
 	if !c.Known() {
 		return []byte("null"), nil
 	}
-	return strconv.AppendFloat(nil, math.Round(c.dollars*1e6)/1e6+0, 'f', -1, 64), nil
+	return strconv.AppendFloat(nil, math.Round(c.dollars*1e6)/1e6, 'f', -1, 64), nil
 }
 
 // A tariff is a model with the cost of one token of each kind.

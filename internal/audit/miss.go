@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ctxls/ctxls/internal/audit/logs"
@@ -80,9 +79,9 @@ var diagnoses = map[string]Cause{"model_changed": Settings, "tools_changed": Too
 
 // explain gives the cause of a miss and all the evidence. Of several causes the
 // first one counts: mending a later one alone would have saved nothing.
-func explain(now, before *sent) (Cause, string) {
+func explain(now, before *sent) (Cause, []string) {
 	if before == nil {
-		return FirstTurn, "the conversation starts here"
+		return FirstTurn, []string{"the conversation starts here"}
 	}
 	var cause Cause
 	var evidence []string
@@ -118,9 +117,9 @@ func explain(now, before *sent) (Cause, string) {
 		found(c, "the provider reports %s", now.Diagnosis)
 	}
 	if cause == "" {
-		return Unknown, clue(now, before)
+		return Unknown, []string{clue(now, before)}
 	}
-	return cause, strings.Join(evidence, "; ")
+	return cause, evidence
 }
 
 func changeIn(s request.Section, before, now []request.Block) string {
@@ -140,6 +139,8 @@ func clue(now, before *sent) string {
 		return unmarkedEvidence
 	case now.History == logs.Edited, now.Diagnosis == "messages_changed":
 		return "earlier messages were edited or rewound"
+	case now.model.MinCacheTokens == 0 && reusable(now, before) < slackTokens:
+		return "the repeated part was short; this model's cache minimum is not known"
 	case before.ttl == 0 && idle > 5*time.Minute:
 		return "idle for " + display.Duration(idle.Round(time.Second)) + "; this model's cache lifetime is not known"
 	case now.Tools == nil || now.System == nil:

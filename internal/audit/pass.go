@@ -100,10 +100,10 @@ func (p *logPass) miss(now, before *sent, lost int) (rescued int) {
 	p.report.Misses = append(p.report.Misses, Miss{
 		Log: p.totals.Log, Turn: len(p.totals.bars), Cause: cause, Tokens: lost,
 		Cost:     now.model.unread(now.Usage, lost).minus(now.model.read.times(lost)),
-		Evidence: unique.Make(evidence).Value(),
+		Evidence: unique.Make(strings.Join(evidence, "; ")).Value(),
 	})
 	// Evidence of a second cause means that the turn would have missed anyway.
-	if long, _ := time.ParseDuration(now.model.LongTTL); cause == Idle && idleFor(now, before) <= long && !strings.Contains(evidence, ";") {
+	if long, _ := time.ParseDuration(now.model.LongTTL); cause == Idle && idleFor(now, before) <= long && len(evidence) == 1 {
 		return min(lost, now.Usage.CacheWrite)
 	}
 	return 0

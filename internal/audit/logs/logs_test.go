@@ -131,14 +131,14 @@ var samples = map[Format]struct {
 		"00:02 m 4/0/0/0/0 history=2 results=[{read 7}]",
 	}},
 	Pairs: {`{"timestamp":1798761601.5,"request":{"model":"m","messages":[{"role":"user","content":"A"}],"tools":[{"function":{"name":"f"}}]},"response":{"choices":[{"message":{"content":null,"tool_calls":[{"type":"function","function":{"name":"f"}}]}}],"usage":{"prompt_tokens":10,"completion_tokens":2,"prompt_tokens_details":{"cached_tokens":6}}}}
-{"timestamp":"2027-01-01 00:00:02.25","request":{"contents":[{"parts":[{"text":"B"}]}]},"response":{"model_version":"g","candidates":[{"content":{"parts":[{"function_call":{"name":"f"}}]}}],"usage_metadata":{"prompt_token_count":10,"cached_content_token_count":6,"candidates_token_count":1,"thoughts_token_count":1}}}
+{"timestamp":"2027-01-01 00:00:02.25","request":{"contents":[{"parts":[{"text":"B"}]}]},"response":{"model_version":"g","candidates":[{"content":{"parts":[{"function_call":{"name":"f"}}]}}],"usage_metadata":{"prompt_token_count":10,"cached_content_token_count":6,"candidates_token_count":1,"thoughts_token_count":1,"tool_use_prompt_token_count":5}}}
 {"timestamp":"2027-01-01T00:00:03Z","request":{"model":"m","messages":[{"role":"user","content":"A"},{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"f"}}]},{"role":"tool","tool_call_id":"c","content":"123"}]},"response":{"usage":{"prompt_tokens":10,"prompt_cache_hit_tokens":6}}}
 {"request":{"model":"m","input":"C"},"response":{"created_at":1798761604,"output":[{"type":"function_call","name":"f"}],"usage":{"input_tokens":10,"input_tokens_details":{"cached_tokens":6,"cache_write_tokens":3}}}}
 {"request":{"modelId":"b","messages":[{"role":"user","content":[{"text":"D"}]}]},"response":{"output":{"message":{"content":[{"toolUse":{"name":"f"}}]}},"usage":{"inputTokens":1,"cacheReadInputTokens":6,"cacheWriteInputTokens":3,"cacheDetails":[{"ttl":"1h","inputTokens":2}]}}}
 {"request":{"body":{"model":"claude","messages":[{"role":"user","content":"E"}]}},"response":{"body":{"content":[{"type":"tool_use","name":"f"}],"usage":{"input_tokens":1,"cache_read_input_tokens":6}}}}
 `, []string{
 		"00:01 m 4/6/0/0/2 tools=[f] calls=[f]",
-		"00:02 g 4/6/0/0/2 thread=1 opens=true calls=[f]",
+		"00:02 g 9/6/0/0/2 thread=1 opens=true calls=[f]",
 		"00:03 m 4/6/0/0/0 results=[{f 3}]",
 		"00:04 m 1/6/3/0/0 thread=2 opens=true calls=[f]",
 		"00:00 b 1/6/1/2/0 thread=3 opens=true calls=[f]",

@@ -25,12 +25,13 @@ type providerUsage struct {
 	ChatDetails      cacheDetails `json:"prompt_tokens_details"`
 	DeepSeekRead     count        `json:"prompt_cache_hit_tokens"`
 
-	// Gemini: included. Thoughts are billed as output. The Python SDK writes
-	// these names in snake case.
+	// Gemini: included. Thoughts are more output, and what built-in tools fetch is
+	// more input. The Python SDK writes these names in snake case.
 	GeminiInput    count `json:"promptTokenCount,case:ignore"`
 	GeminiRead     count `json:"cachedContentTokenCount,case:ignore"`
 	GeminiOutput   count `json:"candidatesTokenCount,case:ignore"`
 	GeminiThoughts count `json:"thoughtsTokenCount,case:ignore"`
+	GeminiToolUse  count `json:"toolUsePromptTokenCount,case:ignore"`
 
 	// Converse: excluded.
 	ConverseInput  count `json:"inputTokens"`
@@ -66,7 +67,7 @@ func (u *providerUsage) normalise() models.Usage {
 	}
 	long = min(long, write)
 	return models.Usage{
-		Input:     input,
+		Input:     input + int(u.GeminiToolUse),
 		Output:    int(max(u.OutputTokens, u.CompletionTokens, u.ConverseOutput, u.GeminiOutput)) + int(u.GeminiThoughts),
 		CacheRead: read, CacheWrite: write - long, LongCacheWrite: long,
 	}
