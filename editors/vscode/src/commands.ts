@@ -57,7 +57,9 @@ export class Commands {
   private async pickAgent(): Promise<void> {
     const all = (await this.server.request("ctxls/agents", {})) ?? [];
     if (all.length === 0) {
-      void vscode.window.showInformationMessage("ctxls found no agent here. It looks for instruction files such as AGENTS.md, agent manifests, and code that calls a model.");
+      void vscode.window.showInformationMessage(
+        "ctxls found no agent here. It looks for instruction files such as AGENTS.md, agent manifests, and code that calls a model.",
+      );
       return;
     }
     const here = this.focus.agents;
@@ -98,7 +100,7 @@ export class Commands {
 
   private async fix(...file: [uri?: string]): Promise<void> {
     const { fixed } = await vscode.commands.executeCommand<{ fixed: number }>("ctxls.fixAll", ...file);
-    const message = fixed === 0 ? "ctxls has no safe fix to apply. The light bulb offers the others." : `ctxls applied ${fixed} ${fixed === 1 ? "fix" : "fixes"}.`;
-    void vscode.window.showInformationMessage(message);
+    const applied = `ctxls applied ${fixed} ${fixed === 1 ? "fix" : "fixes"}.`;
+    void vscode.window.showInformationMessage(fixed > 0 ? applied : "ctxls has no safe fix to apply. The light bulb offers any others.");
   }
 }

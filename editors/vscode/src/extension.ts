@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Commands } from "./commands";
 import { Focus } from "./focus";
 import { Panel } from "./panel";
+import { describeConfigFile } from "./schema";
 import { Server } from "./server";
 import { showStatus } from "./status";
 
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     commands.register(),
     showStatus(server, focus),
+    describeConfigFile(),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("ctxls.model")) {

@@ -6,8 +6,9 @@ import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, State 
 import type { ErrorHandler, Middleware } from "vscode-languageclient/node";
 import type { Requests } from "./protocol";
 
-/** After this many crashes in a minute, the server stays down. */
+/** After this many crashes within the period, the server stays down. */
 const mostCrashes = 3;
+const crashPeriod = 5 * 60_000;
 
 /** Runs the language server, and says what to do when it cannot. */
 export class Server {
@@ -84,7 +85,7 @@ export class Server {
 
   private async start(): Promise<void> {
     this.failure = undefined;
-    const chosen = vscode.workspace.isTrusted ? settings().get("serverPath", "") : "";
+    const chosen = vscode.workspace.isTrusted ? settings().get<string>("serverPath", "") : "";
     const command = chosen || path.join(this.extensionPath, "server", process.platform === "win32" ? "ctxls.exe" : "ctxls");
     const remedy = chosen
       ? "Set ctxls.serverPath to the absolute path of the ctxls program, or clear it to use the bundled one."
@@ -131,7 +132,7 @@ export class Server {
       error: () => ({ action: ErrorAction.Continue, handled: true }),
       closed: () => {
         const started = this.client?.initializeResult !== undefined;
-        crashes = [...crashes.filter((time) => time > Date.now() - 60_000), Date.now()];
+        crashes = [...crashes.filter((time) => time > Date.now() - crashPeriod), Date.now()];
         if (started && crashes.length < mostCrashes) {
           return { action: CloseAction.Restart, handled: true };
         }

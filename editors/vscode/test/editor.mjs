@@ -75,6 +75,7 @@ export class Editor {
 
   #server;
   #browser;
+  #interrupted;
 
   async #open(trusted, screen) {
     const { CODE_SERVER, CHROMIUM, VSIX, PATH } = process.env;
@@ -85,6 +86,9 @@ export class Editor {
 
     const flags = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-getting-started-override", "--disable-proxy"];
     this.#server = spawn(CODE_SERVER, [...folders, ...flags, ...(trusted ? ["--disable-workspace-trust"] : [])], { env, detached: true });
+    // The server has a process group of its own, so it would outlive an interrupted test.
+    this.#interrupted = () => this.close().finally(() => process.exit(1));
+    process.once("SIGINT", this.#interrupted).once("SIGTERM", this.#interrupted);
     let log = "";
     for (const stream of [this.#server.stdout, this.#server.stderr]) {
       stream.on("data", (data) => (log += data));
@@ -106,11 +110,17 @@ export class Editor {
 
   async close() {
     await this.#browser?.close();
-    if (this.#server?.exitCode === null) {
+    if (this.#server && this.#server.exitCode === null && this.#server.signalCode === null) {
+      process.off("SIGINT", this.#interrupted).off("SIGTERM", this.#interrupted);
       process.kill(-this.#server.pid, "SIGKILL"); // its process group
       await once(this.#server, "exit");
     }
     await rm(this.home, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** Prints what is on the screen, to explain a failure. */
+  async describe() {
+    console.error(await this.page.locator(".monaco-workbench").innerText());
   }
 
   /** Replaces the settings of this machine, as the user would. */

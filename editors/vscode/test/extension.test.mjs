@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmod, readFile } from "node:fs/promises";
+import { chmod, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { Editor, eventually, writeFiles } from "./editor.mjs";
@@ -7,7 +7,7 @@ import { Editor, eventually, writeFiles } from "./editor.mjs";
 const hostile = "<img src=x onerror=alert(1)>";
 
 const project = {
-  ".ctxls.toml": "",
+  ".ctxls.toml": "[rules]\ntool-order = \"info\"\n\n",
   "agent.yaml": `name: support
 model: claude-sonnet-4-6
 system_prompt:
@@ -23,6 +23,18 @@ middleware:
   "shopping.txt": "milk\n",
 };
 
+// A server that starts well and dies on its first question.
+const crashing = `#!/usr/bin/env node
+process.stdin.on("data", (data) => {
+  if (data.includes('"initialize"')) {
+    const answer = JSON.stringify({ jsonrpc: "2.0", id: 0, result: { capabilities: {} } });
+    process.stdout.write("Content-Length: " + answer.length + "\\r\\n\\r\\n" + answer);
+  } else if (data.includes("ctxls/agents")) {
+    process.exit(1);
+  }
+});
+`;
+
 // The steps share one window, and each starts where the last one ended.
 describe("in a trusted workspace", () => {
   let editor, page, preview;
@@ -31,7 +43,10 @@ describe("in a trusted workspace", () => {
     it(name, async () => {
       assert.ok(!failed, "an earlier step failed");
       failed = true;
-      await run();
+      await run().catch(async (error) => {
+        await editor.describe();
+        throw error;
+      });
       failed = false;
     });
   const hash = () => preview.locator(".hash b").innerText();
@@ -147,12 +162,29 @@ describe("in a trusted workspace", () => {
     });
   });
 
-  step("says what to do about a missing or broken server, and recovers", async () => {
+  step("explains and completes the config file", async () => {
+    await editor.open(".ctxls.toml", 2, 3);
+    await eventually(async () => {
+      await editor.command("Show or Focus Hover");
+      await page.locator(".monaco-hover", { hasText: /order/i }).waitFor();
+    });
+    await editor.open(".ctxls.toml", 3);
+    await eventually(async () => {
+      await editor.command("Trigger Suggest");
+      await page.locator(".suggest-widget", { hasText: "dynamic-prompt" }).waitFor();
+    });
+  });
+
+  step("says what to do about a missing, broken or crashing server, and recovers", async () => {
     await editor.open("agent.yaml");
     for (const program of ["/no/such/ctxls", "/bin/false"]) {
       await editor.configure({ "ctxls.serverPath": program });
       await editor.see(editor.notification(`could not start ${program}`));
     }
+    const program = path.join(editor.home, "crashing.js");
+    await writeFile(program, crashing, { mode: 0o755 });
+    await editor.configure({ "ctxls.serverPath": program });
+    await editor.see(editor.notification("keeps crashing"));
     await editor.configure({});
     await editor.see(editor.status.getByText("prefix changed")); // the unsaved edit is still known
   });

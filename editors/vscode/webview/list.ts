@@ -13,11 +13,12 @@ export function list(preview: Preview): HTMLElement {
   const rows = segments.flatMap((segment, i) => {
     const cut = i === reuseEnd.segment && cutRow(preview);
     const inside = segment.reusable > 0;
+    const point = segment.breakpoint;
     return [
       !inside && cut,
       segmentRow(preview, segment, i),
       inside && cut,
-      segment.breakpoint && breakpointRow(`breakpoint ${i}`, segment.breakpoint, `${count(segment.breakpoint.tokens, exact)} tokens · ${shortHash(segment.breakpoint.hash)}`),
+      point && breakpointRow(`breakpoint ${i}`, point, `${count(point.tokens, exact)} tokens · ${shortHash(point.hash)}`),
     ];
   });
   const made = element("ol", "segments", ...rows, tail && breakpointRow("tail", tail, "at the end of the conversation"));
@@ -35,13 +36,21 @@ function row(key: string, className: string, location: Location | undefined, ...
 
 function segmentRow(preview: Preview, segment: Segment, i: number): HTMLElement {
   const edited = preview.edit?.changed === true && preview.edit.segment === i;
-  const detail = segment.cause ? sentence(segment.cause) : [segment.excerpt];
+  const names = segment.items.map(({ name }) => name).join(", ");
+  const detail = segment.cause ? sentence(segment.cause) : [names || segment.excerpt];
+  const source = segment.source === `${segment.name}:1` ? "" : segment.source;
   const main = row(
     `segment ${i}`,
     "segment",
     segment.location,
     element("span", `chip ${segment.volatility}`, element("span", "number", String(i + 1))),
-    element("span", "title", element("b", "", title(segment)), edited && element("span", "edited", "edited"), element("span", "source", [segment.source, ...segment.tags].filter(Boolean).join(" · "))),
+    element(
+      "span",
+      "title",
+      element("b", "", title(segment)),
+      edited && element("span", "edited", "edited"),
+      element("span", "source", [source, ...segment.tags].filter(Boolean).join(" · ")),
+    ),
     element("span", "tokens", count(segment.tokens, preview.exact), element("span", "unseen", " tokens")),
     element("span", segment.cause ? "detail" : "detail excerpt", ...detail),
     element("span", "changes", volatilityWords[segment.volatility]),

@@ -11,7 +11,7 @@ export const volatilityWords: Record<Volatility, string> = {
 };
 
 export function title({ kind, name }: Segment): string {
-  return name && name !== kind ? `${kind} · ${name}` : kind;
+  return name.includes(kind) ? name : [kind, name].filter(Boolean).join(" · ");
 }
 
 /** Rounds as the server does: never to none or all. */
