@@ -28,11 +28,22 @@ func claudeCode() harness {
 type claude struct {
 	*session
 	settings settings
-	hooks    hookOutput
-	memory   []piece
-	skills   []listing
-	agents   []subagent
-	mcp      []Server
+	claudeSetup
+	memory []piece
+}
+
+// A claudeSetup is all that Claude Code reads besides memory.
+type claudeSetup struct {
+	mainModel string
+	hooks     hookOutput
+	// hookWrites and hookOffers bear on the memory, so they outlive their own set.
+	hookWrites map[string][]*assemble.Cause
+	hookOffers []facts.Offer
+	mcp        []Server
+	agents     []subagent
+	skills     []listing
+	// skillList and agentList are the catalogues of the main model.
+	skillList, agentList, style []piece
 }
 
 func newClaude(s *session) *claude {
@@ -51,22 +62,27 @@ func newClaude(s *session) *claude {
 }
 
 func (c *claude) run() {
-	c.checkLimits(c.settings, claudeLimits()...)
+	c.claudeSetup = apart(c.session, "setup", func(s *session) claudeSetup { return newClaude(s).readSetup() })
+	c.rewritten, c.set.Offers = c.hookWrites, slices.Clone(c.hookOffers)
+	c.memory = c.readMemory()
+	c.mainAgent()
+	for _, agent := range c.agents {
+		if c.defines(agent.path) {
+			c.subagent(agent)
+		}
+	}
+}
+
+func (c *claude) readSetup() claudeSetup {
+	c.mainModel = cmp.Or(claudeAlias(c.pickModel(cmp.Or(c.env("ANTHROPIC_MODEL"), c.settings.get("model").Text()))), c.model)
 	if !c.settings.get("disableAllHooks").IsTrue() {
 		c.hooks = c.readHooks(c.settings.under("hooks"), claudePromptEvent, map[string]string{"CLAUDE_PROJECT_DIR": c.dir})
 	}
-	c.mcp = c.mcpServers()
-	c.memory = c.readMemory()
-	c.skills = c.readSkills()
-	c.agents = c.readAgents()
-
-	model := claudeAlias(c.pickModel(cmp.Or(c.env("ANTHROPIC_MODEL"), c.settings.get("model").Text())))
-	c.mainAgent(cmp.Or(model, c.model))
-	for _, agent := range c.agents {
-		if c.defines(agent.path) {
-			c.subagent(agent, cmp.Or(model, c.model))
-		}
-	}
+	c.hookWrites, c.hookOffers = c.rewritten, c.set.Offers
+	c.checkLimits(c.settings, claudeLimits()...)
+	c.mcp, c.skills, c.agents = c.mcpServers(), c.readSkills(), c.readAgents()
+	c.skillList, c.agentList, c.style = c.skillsNote(claudeLayoutOf(c.mainModel), true), c.agentsNote(), c.outputStyle()
+	return c.claudeSetup
 }
 
 const claudePromptEvent = "UserPromptSubmit"
@@ -94,13 +110,12 @@ func (c *claude) marker() *assemble.Breakpoint {
 	}
 }
 
-func (c *claude) mainAgent(model string) {
-	layout := claudeLayoutOf(model)
-	p := c.newAgent("", model, assemble.Span{})
+func (c *claude) mainAgent() {
+	layout := claudeLayoutOf(c.mainModel)
+	p := c.newAgent("", c.mainModel, assemble.Span{})
 	p.add(assemble.Segment{Kind: assemble.KindTools, Name: "built-in tools"}, c.builtInTools(layout.toolBytes))
 	p.addAll(c.loadedTools())
 	c.startSystem(p)
-	style := c.outputStyle()
 	prompt := opaque("Claude Code system prompt", layout.systemBytes)
 	prompt.HashAs = prompt.Text + c.knobs("CLAUDE_CODE_DISABLE_AUTO_MEMORY") + c.settings.get("autoMemoryEnabled").Scalar()
 	p.add(assemble.Segment{Kind: assemble.KindSystem, Name: "system prompt"}, prompt)
@@ -108,10 +123,7 @@ func (c *claude) mainAgent(model string) {
 
 	notes := slices.Concat(
 		eachAlone(c.hooks[sessionStart]),
-		[][]piece{
-			environmentNote(), style, c.languageNote(), c.deferredNote(), c.agentsNote(), c.instructionsNote(),
-			c.skillsNote(layout, true),
-		},
+		[][]piece{environmentNote(), c.style, c.languageNote(), c.deferredNote(), c.agentList, c.instructionsNote(), c.skillList},
 		eachAlone(c.hooks[claudePromptEvent]))
 	c.openConversation(p, layout, notes, true)
 }
@@ -146,14 +158,17 @@ func (c *claude) openConversation(p *prefix, layout claudeLayout, notes [][]piec
 		remind(c.memory)
 		remind(c.autoMemoryNote())
 	}
-	p.block("user")
 	if !c.enabled("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS") && !c.settings.get("includeGitInstructions").IsFalse() {
+		p.block("user")
 		p.varying(assemble.KindMessage, "git status and recent commits", assemble.Environment, assemble.Session)
 		p.block("user")
 		p.builtIn(assemble.KindMessage, "commit attribution", 580)
-		p.block("user")
 	}
-	if !layout.notesFirst {
+	if layout.notesFirst {
+		p.block("user")
+	} else {
+		p.glue("\n") // ends the last reminder ahead of the prompt
+		p.block("user")
 		p.varying(assemble.KindMessage, "the user's first prompt", assemble.Caller, assemble.Session)
 		p.block("system")
 		for _, note := range notes {

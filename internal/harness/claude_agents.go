@@ -35,7 +35,7 @@ func (c *claude) readAgents() []subagent {
 				c.lose(facts.Ignored, firstLine(p.doc.File), "Claude Code skips a subagent unless its front matter has both `name` and `description`", "add the missing one")
 			default:
 				agents = slices.DeleteFunc(agents, func(other subagent) bool { return other.name == name })
-				agents = append(agents, c.subagentOf(p, name, p.text("description")))
+				agents = append(agents, c.subagentOf(p, name, strings.ReplaceAll(p.text("description"), `\n`, "\n")))
 			}
 		}
 	}
@@ -45,7 +45,7 @@ func (c *claude) readAgents() []subagent {
 func (s *session) subagentOf(p *page, name, description string) subagent {
 	s.instruct(body(p.doc))
 	agent := subagent{
-		skill: skill{p, name, strings.ReplaceAll(description, `\n`, "\n")},
+		skill: skill{p, name, description},
 		tools: toolNames(p.fields.Get("tools")), denied: toolNames(p.fields.Get("disallowedTools")),
 	}
 	if slices.Contains(agent.tools, "*") {
@@ -110,8 +110,8 @@ func (c *claude) agentsNote() []piece {
 		[]piece{builtInPiece(assemble.KindSkills, "built-in subagents", "advice on subagents", 135)})
 }
 
-func (c *claude) subagent(a subagent, inherited string) {
-	model := cmp.Or(c.options.Model, claudeAlias(a.text("model")), inherited)
+func (c *claude) subagent(a subagent) {
+	model := cmp.Or(c.options.Model, claudeAlias(a.text("model")), c.mainModel)
 	layout := claudeLayoutOf(model)
 	file := a.doc.File
 	p := c.newAgent(a.name, model, file.Whole())
@@ -132,7 +132,11 @@ func (c *claude) subagent(a subagent, inherited string) {
 		notes = append(notes, c.deferredNote())
 	}
 	notes = append(notes, environmentNote())
-	if a.has("Skill") {
+	switch {
+	case !a.has("Skill"):
+	case layout.listingBudget == claudeLayoutOf(c.mainModel).listingBudget:
+		notes = append(notes, c.skillList)
+	default:
 		notes = append(notes, c.skillsNote(layout, false))
 	}
 	c.openConversation(p, layout, notes, !a.fields.Get("omitClaudeMd").IsTrue())

@@ -23,7 +23,7 @@ type markup struct {
 
 var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
 
-// A markupScanner works in offsets of the body, which starts at base in the file.
+// A markupScanner works in offsets of one section, which starts at base in the file.
 type markupScanner struct {
 	markup
 	file   *workspace.File
@@ -32,17 +32,46 @@ type markupScanner struct {
 }
 
 func scanMarkup(file *workspace.File, bodyStart int) markup {
-	m := markupScanner{file: file, base: bodyStart, source: file.Text[bodyStart:]}
-	if !strings.Contains(m.source, "<!--") && !strings.Contains(m.source, "@") {
+	m := markupScanner{file: file}
+	body := file.Text[bodyStart:]
+	if !mayHaveMarkup(body) {
 		return markup{}
 	}
+	if file.HasBOM && bodyStart == 0 { // the lexer sees it, so the first line opens no block
+		body, bodyStart = workspace.BOM+body, -len(workspace.BOM)
+	}
+	for start, end := range sections(body) {
+		if mayHaveMarkup(body[start:end]) {
+			m.scan(body[start:end], bodyStart+start)
+		}
+	}
+	return m.markup
+}
+
+// mayHaveMarkup looks for a comment, or an @ that is neither in a word nor at
+// the start of a code span.
+func mayHaveMarkup(source string) bool {
+	for rest := source; ; {
+		before, after, found := strings.Cut(rest, "@")
+		if !found {
+			return strings.Contains(source, "<!--")
+		}
+		last, _ := utf8.DecodeLastRuneInString(before)
+		if !isAlphanumeric(last) && (last != '`' || !strings.Contains(after[:pathLength(after)], "`")) {
+			return true
+		}
+		rest = after
+	}
+}
+
+func (m *markupScanner) scan(source string, base int) {
+	m.source, m.base = source, base
 	for block := range markdownParser().ParseStringSource(m.source).Children() {
 		if start, end, ok := m.commentBlock(block); ok {
 			m.strip(start, end)
 		}
 		m.visit(block)
 	}
-	return m.markup
 }
 
 func (m *markupScanner) visit(node ast.Node) {
@@ -126,7 +155,7 @@ func (m *markupScanner) strip(start, end int) {
 		at = comment.End
 	}
 	rest := strings.TrimLeft(m.source[end:], "\r\n")
-	m.comments = append(m.comments, m.file.Span(m.base+start, len(m.file.Text)-len(rest)))
+	m.comments = append(m.comments, m.file.Span(m.base+start, m.base+len(m.source)-len(rest)))
 }
 
 // scanText finds each @ that opens the text or follows white space.
@@ -144,6 +173,9 @@ func (m *markupScanner) scanText(start, end int, raw bool) {
 		target, _, _ := strings.Cut(m.source[at:at+pathLength(m.source[at:end])], "#")
 		if target == "" || !isAlphanumeric(rune(target[0])) && !strings.ContainsAny(target[:1], "._-/") && !strings.HasPrefix(target, "~/") {
 			continue
+		}
+		if strings.HasSuffix(m.source[:sign], "`") && strings.Contains(target, "`") {
+			continue // see mayHaveMarkup
 		}
 		found := mention{m.file.Span(m.base+sign, m.base+at+len(target)), target, raw}
 		// Mentions come in order, so a second sighting is near the end.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
-	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/tree"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
@@ -67,7 +66,10 @@ func (c *claude) readMemory() []piece {
 
 func (m *memoryLoader) hasInstructions(name string) bool {
 	p := m.readPage(name, claudeFrontMatter)
-	return p != nil && !m.seen[p.doc.File.Path] && !m.excluded(name) && len(m.trimmedBody(p)) > 0
+	if p == nil || m.seen[p.doc.File.Path] || m.excluded(name) {
+		return false
+	}
+	return len(m.withoutComments(p.doc.File, p.bodyStart, m.markupOf(p).comments)) > 0
 }
 
 func (m *memoryLoader) excluded(name string) bool {
@@ -82,30 +84,15 @@ func (m *memoryLoader) loadFiles(dir, label string, names ...string) {
 	}
 }
 
-func (m *memoryLoader) loadRules(dir, label string) {
-	order := builtInCause("the rules folder", assemble.DirectoryOrder, assemble.Machine)
-	first := len(m.entries)
-	for _, name := range m.filesIn(dir, "") {
-		target, _ := m.view.Resolve(name)
-		if strings.HasSuffix(name, ".md") {
-			m.loadFile(target, memorySource{label: label, order: order}, nil, 0)
-		} else if path.Ext(name) == ".mdc" && target == name {
-			m.ignoreFile(name, "Claude Code loads only `.md` files from this folder", "rename the file")
-		}
-	}
-	if len(m.entries) == first+1 {
-		m.entries[first].like.Order = nil
-	}
-}
-
-// ignoreFile records that a harness never loads a file.
-func (s *session) ignoreFile(name, detail, advice string) {
-	if file := s.read(name); file != nil {
-		s.lose(facts.Ignored, firstLine(file), detail, advice)
-	}
-}
-
 type markupKey string
+
+func (m *memoryLoader) markupOf(p *page) markup {
+	file := p.doc.File
+	return workspace.Memo(m.view, markupKey(file.Path), func(v *workspace.View) markup {
+		_, _ = v.Read(file.Path) // ties the result to the file
+		return scanMarkup(file, p.bodyStart)
+	})
+}
 
 // loadFile adds a file and then its imports, depth first. via is nil for a file
 // that nothing imports.
@@ -120,10 +107,7 @@ func (m *memoryLoader) loadFile(name string, source memorySource, via *mention, 
 		return
 	}
 	p := asPage(m.view, name, file)
-	found := workspace.Memo(m.view, markupKey(file.Path), func(v *workspace.View) markup {
-		_, _ = v.Read(file.Path) // ties the result to the file
-		return scanMarkup(file, p.bodyStart)
-	})
+	found := m.markupOf(p)
 	if isProse(name) {
 		m.instructVerbatim(file.Span(p.bodyStart, len(file.Text)))
 	}
@@ -140,6 +124,7 @@ func (m *memoryLoader) loadFile(name string, source memorySource, via *mention, 
 		m.addEntry(name, file, source, via, parts)
 	}
 	for _, mention := range found.mentions {
+		mention.inCode = mention.inCode || !isProse(name)
 		m.follow(path.Dir(file.Path), mention, source, hops+1)
 	}
 }
@@ -191,8 +176,8 @@ func (m *memoryLoader) addEntry(name string, file *workspace.File, source memory
 
 func (m *memoryLoader) follow(dir string, via mention, source memorySource, hops int) {
 	locate := func() string { return m.locate(dir, strings.ReplaceAll(via.target, `\ `, " ")) }
-	if !m.view.IsFile(locate()) {
-		via = via.trimmed()
+	if bare := via.trimmed(); strings.EqualFold(path.Ext(bare.target), ".md") && !m.view.IsFile(locate()) {
+		via = bare
 	}
 	name := locate()
 	target, err := m.view.Resolve(name)
@@ -223,38 +208,6 @@ func (m *memoryLoader) checkDepth() {
 			m.lose(facts.Cut, via.Span, fmt.Sprintf("Claude Code follows at most %d imports in a row, so %s is not loaded", claudeImportHops, code(via.target)),
 				"import it from a file nearer the top")
 		}
-	}
-}
-
-// globsOf returns the patterns of a field, which is a list or has commas.
-func globsOf(field *tree.Node) []string {
-	var globs []string
-	for _, list := range field.Strings() {
-		globs = append(globs, splitOutside(list, ",", '{', '}')...)
-	}
-	return globs
-}
-
-// isConditional reports whether a rule has paths that leave some file out.
-func isConditional(fields *tree.Node) bool {
-	return slices.ContainsFunc(globsOf(fields.Get("paths")), func(glob string) bool { return strings.TrimSuffix(glob, "/**") != "**" })
-}
-
-func matchesAll(glob string) bool { return glob == "*" || glob == "**" || glob == "**/*" }
-
-// checkCondition finds a rule that has a condition which Claude Code does not see.
-func (m *memoryLoader) checkCondition(p *page, conditional bool) {
-	root := p.doc.Root()
-	field := root.First("paths", "globs", "applyTo", "path")
-	globs := globsOf(field)
-	switch {
-	case conditional || len(globs) == 0 || slices.ContainsFunc(globs, matchesAll) || root.Get("alwaysApply").IsTrue():
-	case p.unreadable():
-		m.loseToSyntax(facts.AlwaysLoaded, p, "it loads the rule in every session")
-	case field.Name() != "paths":
-		at := field.Key().Span()
-		m.lose(facts.AlwaysLoaded, at, "Claude Code ignores "+code(field.Name())+", so it loads this rule in every session", "call the key `paths`")
-		m.offer(facts.Load, at, "Rename "+field.Name()+" to paths", func() []text.Edit { return []text.Edit{{Span: at, New: "paths"}} })
 	}
 }
 

@@ -90,7 +90,7 @@ func (s *session) commandsIn(dir, namespace string) []listing {
 func (s *session) listingOf(p *page, namespace, name, fallback string) listing {
 	s.instruct(body(p.doc))
 	l := listing{skill: skill{page: p, name: namespace + name}, label: namespace + name}
-	if own := p.text("name"); own != "" && own != name && wireName(own, "_-:.", '?') == own {
+	if own := p.text("name"); own != "" && own != name && !strings.ContainsFunc(own, unicode.IsSpace) {
 		l.label += " (" + namespace + own + ")"
 	}
 	l.hidden = p.fields.Get("disable-model-invocation").IsTrue() || len(globsOf(p.fields.Get("paths"))) > 0 && isConditional(p.fields)
@@ -123,6 +123,9 @@ func openingLine(p *page) string {
 
 // oneLine escapes angle brackets, and makes a space of each run of invisible characters.
 func oneLine(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '<' || r == '>' }) {
+		return s
+	}
 	var out strings.Builder
 	inRun := false
 	for _, r := range s {
@@ -187,12 +190,12 @@ func (c *claude) skillsNote(layout claudeLayout, report bool) []piece {
 	}
 	room := budget - claudeBuiltInListing
 	for _, l := range c.skills {
-		room -= scriptLength("\n- " + l.label)
+		room -= columns("\n- " + l.label)
 	}
 	note := []piece{builtInPiece(assemble.KindSkills, "skills heading", "heading of the skills", 66)}
 	var bare []listing
 	for _, l := range c.skills {
-		if cost := scriptLength(": " + l.description); l.description != "" && cost > room {
+		if cost := columns(": " + l.description); l.description != "" && cost > room {
 			l.description = ""
 			bare = append(bare, l)
 		} else if l.description != "" {
@@ -205,6 +208,13 @@ func (c *claude) skillsNote(layout claudeLayout, report bool) []piece {
 			fmt.Sprintf("Claude Code's list of skills is over its budget of %s characters for this model, so the model sees no description for %d of the %d, starting with this one",
 				tokens.Format(budget, true), len(bare), len(c.skills)),
 			"shorten descriptions, or set `disable-model-invocation: true` on the skills that only people run")
+	}
+	plugins := c.settings.under("enabledPlugins")
+	for _, name := range slices.Sorted(slices.Values(plugins.keys())) {
+		if setting := plugins.get(name); setting.IsTrue() {
+			like := assemble.Segment{Kind: assemble.KindSkills, Name: "plugins", Local: c.isLocal(setting.Span().Path)}
+			note = append(note, piece{name, like, item(name, setting.Entry(), hole("what the plugin "+name+" adds"))})
+		}
 	}
 	return append(note, builtInPiece(assemble.KindSkills, "built-in skills", "built-in skills", claudeBuiltInListing))
 }

@@ -59,7 +59,8 @@ func (c *codexSession) run() {
 		c.addSetting(p, instructions)
 	}
 	p.block("developer")
-	c.addSkills(p)
+	p.addAll(apart(c.session, "skills", func(s *session) []piece { return newCodex(s).skills() }))
+	p.glue("\n</skills_instructions>")
 	p.block("developer")
 	p.builtIn(assemble.KindSystem, strings.TrimSpace("permissions "+c.config.get("sandbox_mode").Text()+" "+c.config.get("approval_policy").Text()), 4000)
 	p.block("developer")
@@ -147,19 +148,19 @@ func (c *codexSession) roles(model string) []piece {
 	return append(sortPieces(roles, strings.Compare), builtInPiece(assemble.KindTools, "built-in subagents", "built-in subagents", 1800))
 }
 
-func (c *codexSession) addSkills(p *prefix) {
+func (c *codexSession) skills() []piece {
 	// The roots are numbered in this order, leaving out those with no skill.
 	const builtIn = ""
 	roots := slices.Concat(inEach(reversed(c.repository()), ".codex/skills"), c.home(".codex/skills", ".agents/skills"),
 		[]string{builtIn}, inEach(c.repository(), ".agents/skills"))
-	p.builtIn(assemble.KindSkills, "heading of the skills", 270)
+	table := []piece{builtInPiece(assemble.KindSkills, "built-in skills", "heading of the skills", 270)}
 	var list []piece
 	seen := map[*workspace.File]bool{}
 	number := 0
 	for _, root := range roots {
 		alias := fmt.Sprintf("r%d", number)
 		if root == builtIn {
-			p.builtIn(assemble.KindSkills, "root of the built-in skills", 50)
+			table = append(table, builtInPiece(assemble.KindSkills, "built-in skills", "root of the built-in skills", 50))
 			number++
 			continue
 		}
@@ -173,14 +174,15 @@ func (c *codexSession) addSkills(p *prefix) {
 			}
 		}
 		if len(list) > listed {
-			p.add(assemble.Segment{Kind: assemble.KindSkills, Name: "skill roots", Local: isAbsolute(root)},
-				known("\n- `"+alias+"` = `"), c.absolute(root), known("`"))
+			table = append(table, piece{
+				like:  assemble.Segment{Kind: assemble.KindSkills, Name: "skill roots", Local: isAbsolute(root)},
+				parts: []assemble.Part{known("\n- `" + alias + "` = `"), c.absolute(root), known("`")},
+			})
 			number++
 		}
 	}
-	p.builtIn(assemble.KindSkills, "built-in skills", 220)
-	p.addAll(sortPieces(list, strings.Compare))
-	p.glue("\n</skills_instructions>")
+	table = append(table, builtInPiece(assemble.KindSkills, "built-in skills", "built-in skills", 220))
+	return append(table, sortPieces(list, strings.Compare)...)
 }
 
 func (c *codexSession) readCodexSkill(name string) (skill, bool) {

@@ -92,7 +92,7 @@ func (c *codexSession) loseToBudget(file *workspace.File, kept, budget, needed i
 	detail := fmt.Sprintf("Codex reads %s bytes of AGENTS.md files in all, so it drops the last %s bytes of this one, from this line on",
 		limit, tokens.Format(len(file.Text)-kept, true))
 	if kept == 0 {
-		detail = "Codex reads " + limit + " bytes of AGENTS.md files in all and those above use them up, so it never loads this one"
+		detail = "Codex reads " + limit + " bytes of AGENTS.md files in all and those above use them up, so it drops this one when it starts here"
 	}
 	c.lose(facts.Cut, at, detail, "move detail into files that the agent reads on demand, or raise "+code(codexDocLimitKey)+" in `.codex/config.toml`")
 

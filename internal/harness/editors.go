@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -127,18 +128,26 @@ func assembleCursor(s *session) {
 	}
 	e.addCatalogue(onRequest, ".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills")
 
-	for _, p := range e.pages(".cursor/rules", ".md") {
+	ignored := slices.DeleteFunc(e.pages(".cursor/rules", ".md"), func(p *page) bool {
 		base := path.Base(p.path)
 		isReference := slices.ContainsFunc(rules, func(rule *page) bool { return strings.Contains(rule.doc.File.Text, base) })
-		if base != "README.md" && base != "RULE.md" && base != agentsFile && !isReference && p.doc.File.Path == p.path {
-			e.lose(facts.Ignored, firstLine(p.doc.File), "Cursor loads only `.mdc` files from this folder", "rename the file, and give it `alwaysApply`, `globs` or `description`")
+		return isReference || base == "README.md" || base == "RULE.md" || base == agentsFile || p.doc.File.Path != p.path || !e.judges(p.path)
+	})
+	if len(ignored) > 0 {
+		detail := "Cursor loads only `.mdc` files from this folder, so it skips this one"
+		if len(ignored) > 1 {
+			detail += fmt.Sprintf(" and %d more", len(ignored)-1)
 		}
+		e.lose(facts.Ignored, firstLine(ignored[0].doc.File), detail, "use that extension, with `alwaysApply`, `globs` or `description` in the front matter")
 	}
 }
 
 func assembleCopilot(s *session) {
 	e := newEditor(s)
-	e.addAlways(copilotFile, agentsFile, "CLAUDE.md")
+	e.addAlways(copilotFile, agentsFile)
+	if e.chosen { // otherwise it is only another harness's copy of AGENTS.md
+		e.addAlways("CLAUDE.md")
+	}
 	for _, p := range e.pages(".github/instructions", ".md") {
 		globs, misnamed := globsOf(p.fields.Get("applyTo")), p.fields.First("globs", "paths", "applyto", "apply_to")
 		switch {

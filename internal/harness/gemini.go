@@ -104,7 +104,8 @@ func (g *gemini) addProjectContext(p *prefix, files []piece, servers []Server) {
 
 // addSystemPrompt adds the built-in prompt or the project's replacement for it.
 func (g *gemini) addSystemPrompt(p *prefix) {
-	slots := map[string][]piece{"SubAgents": g.subagents(p.Model), "AgentSkills": g.skills()}
+	skills := apart(g.session, "skills", func(s *session) []piece { return newGemini(s).skills() })
+	slots := map[string][]piece{"SubAgents": g.subagents(p.Model), "AgentSkills": skills}
 	name, file := g.systemFile()
 	if file == nil {
 		p.builtIn(assemble.KindSystem, "Gemini CLI system prompt, opening", geminiOpeningBytes)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
-	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -131,7 +130,7 @@ func (g *gemini) open(importer string, m mention, target string) (*workspace.Fil
 	case isURL || errors.Is(err, workspace.ErrOutside) || !workspace.Within(cmp.Or(reached, target), boundary):
 		return nil, []assemble.Part{known("Path traversal attempt")}
 	case err != nil:
-		g.checkBroken(path.Dir(importer), m)
+		g.checkMissing(path.Dir(importer), m)
 		if slices.ContainsFunc(foldersDownTo(path.Dir(target)), g.view.IsFile) {
 			return nil, []assemble.Part{known("ENOTDIR: not a directory, access '"), g.absolute(target), known("'")}
 		}
@@ -150,17 +149,6 @@ func (g *gemini) open(importer string, m mention, target string) (*workspace.Fil
 		}
 	}
 	return nil, []assemble.Part{hole("content of " + m.target)}
-}
-
-func (g *gemini) checkBroken(dir string, m mention) {
-	bare := m.trimmed()
-	if bare == m || !g.view.IsFile(g.locate(dir, bare.target)) {
-		g.checkMissing(dir, bare)
-		return
-	}
-	g.lose(facts.BrokenImport, m.Span, "Gemini CLI takes the punctuation after "+code(bare.target)+" as part of the path, so it imports nothing",
-		"put a space after the path")
-	g.offer(facts.Load, m.Span, "Put a space after the path", func() []text.Edit { return []text.Edit{text.Insert(m.Path, bare.End, " ")} })
 }
 
 // geminiMentions finds each @path that follows white space, outside backticks.
@@ -188,7 +176,7 @@ func geminiMentions(file *workspace.File) []mention {
 			codeStart, codeEnd = nextBackticked(source, codeEnd)
 		}
 		if sign < codeStart && target != "" && (isLetter(rune(target[0])) || target[0] == '.' || target[0] == '/') {
-			found = append(found, mention{Span: file.Span(sign, at), target: target})
+			found = append(found, mention{Span: file.Span(sign, at), target: target, inCode: !isProse(file.Path)})
 		}
 	}
 }

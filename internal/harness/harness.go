@@ -8,13 +8,17 @@ package harness
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/tree"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // agentsFile is the instruction file that most harnesses share.
 const agentsFile = "AGENTS.md"
+
+func instructionFiles() []string { return []string{agentsFile, "CLAUDE.md", geminiFile} }
 
 // A harness is one coding agent.
 type harness struct {
@@ -41,14 +45,38 @@ func harnesses() []harness {
 
 // Read is the front end.
 func Read(v *workspace.View, options facts.Options) []*facts.Set {
-	sets := workspace.Map(v, starts(v, options), func(v *workspace.View, at start) *facts.Set {
-		return workspace.Memo(v, at, func(v *workspace.View) *facts.Set {
+	sets := workspace.Map(v, starts(v, options), func(v *workspace.View, at start) []*facts.Set {
+		return workspace.Memo(v, at, func(v *workspace.View) []*facts.Set {
 			s := newSession(v, at)
 			s.assemble(s)
-			return s.set
+			return append(s.kept, s.set)
 		})
 	})
-	return append(sets, readLibraries(v, options)...)
+	return slices.Concat(append(sets, readLibraries(v, options), []*facts.Set{misnamed(v)})...)
+}
+
+type misnamedKey struct{}
+
+// misnamed finds instruction files at the root whose names are in the wrong case.
+// They work on the author's Mac, and not in a container or for a Linux user.
+func misnamed(v *workspace.View) *facts.Set {
+	return workspace.Memo(v, misnamedKey{}, func(v *workspace.View) *facts.Set {
+		s := &session{start: start{dir: ".", chosen: true}, view: v, set: &facts.Set{}}
+		for _, e := range v.ReadDir(".") {
+			for _, want := range instructionFiles() {
+				if strings.EqualFold(e.Name, want) && !v.IsFile(want) && !isWebPage(v, e.Name) {
+					s.ignoreFile(e.Name, "where file names are case-sensitive, as on Linux, harnesses do not find "+code(e.Name), "rename it to "+code(want))
+				}
+			}
+		}
+		return s.set
+	})
+}
+
+// isWebPage reports whether a Markdown file has the front matter of a site's page.
+func isWebPage(v *workspace.View, name string) bool {
+	doc, _ := tree.Load(v, name) // an unreadable file has no front matter
+	return doc.Root().First("title", "layout", "sidebar") != nil
 }
 
 // A start is one harness in one folder.
@@ -61,7 +89,13 @@ type start struct {
 	chosen bool
 }
 
+type startsKey facts.Options
+
 func starts(v *workspace.View, options facts.Options) []start {
+	return workspace.Memo(v, startsKey(options), func(v *workspace.View) []start { return findStarts(v, options) })
+}
+
+func findStarts(v *workspace.View, options facts.Options) []start {
 	var found []start
 	for index, h := range harnesses() {
 		listed := slices.Contains(options.Config.Harnesses, h.name)

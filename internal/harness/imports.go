@@ -15,7 +15,7 @@ import (
 )
 
 // closingPunctuation may follow a path that ends a clause.
-const closingPunctuation = ".,:;!?)"
+const closingPunctuation = ".,:;!?)]}"
 
 // A mention is an @path in an instruction file.
 type mention struct {
@@ -23,7 +23,8 @@ type mention struct {
 	assemble.Span
 	// target is the path as written.
 	target string
-	// inCode marks one that the harness follows although it is in a code span.
+	// inCode marks one that the harness follows although it is in a code span or
+	// a source file.
 	inCode bool
 }
 
@@ -43,6 +44,8 @@ func (s *session) imported(m mention, file *workspace.File) {
 	}
 	s.offerPointer(facts.Bound, m.Span, m)
 	s.offerPointer(facts.Catalogue, m.Span, m)
+	// Of two imports of one file, the later is the one to drop.
+	s.set.Offers = slices.DeleteFunc(s.set.Offers, func(o facts.Offer) bool { return o.Remedy == facts.Remove && o.At == file.Whole() })
 	s.offerPointer(facts.Remove, file.Whole(), m)
 }
 
@@ -64,7 +67,10 @@ func (s *session) pulledIn(at assemble.Span, what string, file *workspace.File) 
 		return
 	}
 	origin := assemble.Origin{Span: at}
-	s.set.Reads = append(s.set.Reads, facts.Read{Origin: origin, Kind: facts.ImportRead, What: what, By: s.title, File: file})
+	// Importing another harness's instruction file is how a project shares one text.
+	if !slices.Contains(instructionFiles(), path.Base(file.Path)) {
+		s.set.Reads = append(s.set.Reads, facts.Read{Origin: origin, Kind: facts.ImportRead, What: what, By: s.title, File: file})
+	}
 	if path.Base(file.Path) == skillFile {
 		origin.Steps = []assemble.Step{{Span: file.Whole(), Note: "the skill"}}
 		s.set.InlinedSkills = append(s.set.InlinedSkills, assemble.Cause{Origin: origin, What: what})
@@ -79,12 +85,22 @@ func importStep(m mention) []assemble.Step {
 // git-ignored file is each user's own to make.
 func (s *session) isMissing(name string) bool {
 	_, err := s.view.Resolve(name)
-	return errors.Is(err, fs.ErrNotExist) && !isAbsolute(name) && !s.view.Ignored(name)
+	return errors.Is(err, fs.ErrNotExist) && !isAbsolute(name) && !s.isIgnored(name)
 }
 
 // checkMissing records a mention of nothing, if it was plainly meant as an import.
 func (s *session) checkMissing(dir string, m mention) {
-	if m.inCode || !s.isMissing(s.locate(dir, m.target)) || !s.meansFile(dir, m.target) {
+	bare := m.trimmed()
+	if m.inCode || !s.meansFile(dir, bare.target) {
+		return
+	}
+	if bare != m && s.view.IsFile(s.locate(dir, bare.target)) {
+		s.lose(facts.BrokenImport, m.Span, s.title+" takes the punctuation after "+code(bare.target)+" as part of the path, so it imports nothing",
+			"put a space after the path, or put it in backticks if it is only a reference")
+		s.offer(facts.Load, m.Span, "Put a space after the path", func() []text.Edit { return []text.Edit{text.Insert(m.Path, bare.End, " ")} })
+		return
+	}
+	if m = bare; !s.isMissing(s.locate(dir, m.target)) {
 		return
 	}
 	detail := code("@"+m.target) + " names no file, so " + s.title + " imports nothing"
@@ -95,7 +111,7 @@ func (s *session) checkMissing(dir string, m mention) {
 		return
 	}
 	corrected := "@" + filepath.ToSlash(rel)
-	s.lose(facts.BrokenImport, m.Span, detail, "paths are relative to this file: did you mean "+code(corrected))
+	s.lose(facts.BrokenImport, m.Span, detail, "paths are relative to this file, so write "+code(corrected))
 	s.offer(facts.Load, m.Span, "Import "+found, func() []text.Edit { return []text.Edit{{Span: m.Span, New: corrected}} })
 }
 

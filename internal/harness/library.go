@@ -110,10 +110,12 @@ func assemblePlugin(s *session) {
 	p.addAll(sortPieces(agents, compareLocale))
 
 	p.block("system")
+	seen := map[string]bool{}
 	for _, l := range slices.Concat(s.commandsIn(path.Join(s.dir, "commands"), name+":"), s.skillsIn(path.Join(s.dir, "skills"), name+":")) {
-		if !l.hidden {
+		if !seen[l.name] && s.isOffered(l) {
 			p.addAll([]piece{s.listingPiece(l)})
 		}
+		seen[l.name] = true
 	}
 	s.addLooseSkills(p)
 	// Where these land depends on the project that installs the plugin.
@@ -127,9 +129,19 @@ func assemblePlugin(s *session) {
 	p.addAll(slices.Concat(hooks[sessionStart], hooks[claudePromptEvent]))
 }
 
+// isOffered reports whether the model is told of a library's skill or command.
+// Only a project's own get a description from their first line.
+func (s *session) isOffered(l listing) bool {
+	described := l.fields.Get("description").Scalar() != "" || l.text("when_to_use") != ""
+	if !described && !l.hidden && !l.unreadable() && path.Base(l.path) == skillFile && l.doc.Body > 0 {
+		s.lose(facts.Ignored, firstLine(l.doc.File), "a published skill with no `description` is not offered to the model", "add one")
+	}
+	return described && !l.hidden
+}
+
 func (s *session) libraryAgent(definition assemble.Span) *prefix {
 	p := s.newAgent("", s.pickModel(""), definition)
-	p.Framework, p.Partial, p.MarkersKnown = "library", true, false
+	p.Framework, p.Approximate, p.Partial, p.MarkersKnown = "library", true, true, false
 	return p
 }
 
@@ -147,7 +159,7 @@ func (s *session) addLooseSkills(p *prefix) {
 		if page := s.readPage(file, claudeFrontMatter); page != nil {
 			l := s.listingOf(page, "", cmp.Or(page.text("name"), path.Base(path.Dir(s.view.Abs(file)))), "Skill")
 			entry := s.listingPiece(l)
-			if entry.like.Presence = assemble.Conditional; !l.hidden {
+			if entry.like.Presence = assemble.Conditional; s.isOffered(l) {
 				p.add(entry.like, entry.parts...)
 			}
 		}
@@ -170,7 +182,7 @@ func assembleCollection(s *session) {
 	for _, file := range s.libraryFiles() {
 		// Folders of these names hold other things too; front matter proves the role.
 		doc, _ := tree.Load(s.view, file)
-		if path.Base(file) != skillFile && doc.Root().First("description", "applyTo") != nil && doc.Root().First("title", "layout", "sidebar") == nil {
+		if path.Base(file) != skillFile && doc.Root().First("description", "applyTo") != nil && !isWebPage(s.view, file) {
 			s.set.Files = append(s.set.Files, file)
 			s.instruct(body(doc))
 		}

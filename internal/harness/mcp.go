@@ -61,7 +61,7 @@ func MCPServers(v *workspace.View, options facts.Options) ([]Server, []facts.Pro
 	var problems []facts.Problem
 	for _, s := range sessions {
 		for _, server := range s.servers(s) {
-			if !slices.ContainsFunc(servers, func(other Server) bool { return other.Span == server.Span }) {
+			if s.defines(server.Span.Path) && !slices.ContainsFunc(servers, func(other Server) bool { return other.Span == server.Span }) {
 				servers = append(servers, server)
 			}
 		}

@@ -59,7 +59,7 @@ func (o *openCodeSession) run() {
 	o.mcp = slices.SortedFunc(slices.Values(o.mcpServers()), byName)
 	o.agents = o.readAgents()
 	o.instructions = o.readInstructions()
-	o.skills = o.readSkills()
+	o.skills = apart(o.session, "skills", func(s *session) []piece { return newOpenCode(s).readSkills() })
 
 	main := openCodeAgent{name: cmp.Or(o.config.get("default_agent").Text(), "build")}
 	if i := slices.IndexFunc(o.agents, func(a openCodeAgent) bool { return a.name == main.name }); i >= 0 {
@@ -129,6 +129,8 @@ func (o *openCodeSession) readAgents() []openCodeAgent {
 
 func (o *openCodeSession) addAgent(name string, a openCodeAgent) {
 	p := o.newAgent(name, o.pickModel(cmp.Or(a.fields.get("model").Text(), o.config.get("model").Text())), a.at)
+	// Plugins are code, and may add tools and text.
+	p.Partial = slices.ContainsFunc(inEach(o.folders, "plugin", "plugins", "tool", "tools"), o.view.IsDir) || len(o.config.items("plugin")) > 0
 	o.addTools(p, a)
 	p.block("system")
 	if p.addAll(a.prompt); len(a.prompt) == 0 {

@@ -73,7 +73,7 @@ func (l *instructionLoader) add(name string, entry *tree.Node) {
 		at := entry.Span()
 		like.Origin.Steps = []assemble.Step{{Span: at, Note: "listed here"}}
 		l.pulledIn(at, name, file)
-		content.Causes = l.memoryCauses(name, at)
+		content.Causes = append(content.Causes, l.memoryCauses(name, at)...)
 		if entry.Text() == name || !strings.ContainsAny(entry.Text(), globCharacters) {
 			l.link(at, file.Path)
 			for _, remedy := range []facts.Remedy{facts.Bound, facts.Catalogue, facts.Steady} {
@@ -171,7 +171,7 @@ func (o *openCodeSession) substituted(value *tree.Node) []piece {
 			part.Causes = o.memoryCauses(slot.value, at)
 		} else {
 			content := o.whole(file)
-			content.Causes = o.memoryCauses(name, at)
+			content.Causes = append(content.Causes, o.memoryCauses(name, at)...)
 			pieces = append(pieces, piece{like: o.fileSegment(assemble.KindSystem, name, file), parts: trimParts([]assemble.Part{bom(file), content}, isScriptSpace)})
 			continue
 		}

@@ -50,6 +50,8 @@ func anthropicMarker(model string) *assemble.Breakpoint {
 
 func (s *piSession) run() {
 	p := s.newAgent("", s.pickModel(s.settings.get("defaultModel").Text()), assemble.Span{})
+	// Extensions are code, and may add tools and text.
+	p.Partial = slices.ContainsFunc(inEach(s.folders, "extensions"), s.view.IsDir) || len(s.settings.items("extensions"))+len(s.settings.items("packages")) > 0
 	marker := anthropicMarker(p.Model)
 	tools, servers := s.builtInTools(), s.mcpServers()
 	p.builtIn(assemble.KindTools, "Pi tools: "+strings.Join(tools, ", "), len(tools)*piUsualToolBytes)
@@ -66,7 +68,8 @@ func (s *piSession) run() {
 		p.add(s.fileSegment(assemble.KindSystem, name, file), known("\n\n<addendum>\n"), s.whole(file), known("\n</addendum>"))
 	}
 	s.addContextFiles(p)
-	if skills := s.skills(); len(skills) > 0 && (slices.Contains(tools, "read") || slices.Contains(tools, "bash")) {
+	skills := apart(s.session, "skills", func(s *session) []piece { return newPi(s).skills() })
+	if len(skills) > 0 && (slices.Contains(tools, "read") || slices.Contains(tools, "bash")) {
 		p.builtIn(assemble.KindSkills, "heading of the skills", 300)
 		p.addAll(skills)
 		p.glue("\n</available_skills>\n</skills>")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -47,7 +48,7 @@ func (p *prefix) glue(text string) { p.pending += text }
 
 func (p *prefix) flush() {
 	if last := p.last(); last != nil && last.Known() && p.pending != "" {
-		if last.Order == nil {
+		if takesGlue(*last) {
 			last.Parts = append(last.Parts, known(p.pending))
 		} else {
 			p.extend(assemble.Segment{Kind: last.Kind, Name: wrapperName}, known(p.pending))
@@ -55,6 +56,9 @@ func (p *prefix) flush() {
 	}
 	p.pending = ""
 }
+
+// takesGlue is false of a segment that may move, or be missing for another user.
+func takesGlue(s assemble.Segment) bool { return s.Order == nil && !s.Local }
 
 // wrapperName labels a segment that has only a harness's tags.
 const wrapperName = "wrapper"
@@ -77,10 +81,13 @@ func (p *prefix) add(like assemble.Segment, parts ...assemble.Part) {
 		case p.pending == "":
 		case part.Form != assemble.Text:
 			p.flush()
-		case like.Order != nil:
+		case !takesGlue(like):
 			p.extend(assemble.Segment{Kind: like.Kind, Name: wrapperName}, known(p.pending))
 		default:
 			p.extend(like, known(p.pending))
+		}
+		if part.Origin.Path == like.Origin.Path {
+			part.Origin.Steps = like.Origin.Steps
 		}
 		p.pending = ""
 		p.extend(like, part)
@@ -94,7 +101,7 @@ func (p *prefix) extend(like assemble.Segment, part assemble.Part) {
 		last.Parts = append(last.Parts, part)
 		return
 	}
-	like.Role, like.Joined, like.Parts = p.role, p.open, []assemble.Part{part}
+	like.Role, like.Joined, like.Parts = p.role, p.open, append(make([]assemble.Part, 0, 4), part)
 	p.Segments = append(p.Segments, like)
 	p.open = true
 }
@@ -132,6 +139,7 @@ type piece struct {
 }
 
 func (p *prefix) addAll(pieces []piece) {
+	p.Segments = slices.Grow(p.Segments, min(len(pieces), 32))
 	for _, piece := range pieces {
 		p.add(piece.like, piece.parts...)
 	}
@@ -183,8 +191,11 @@ func (s *session) absolute(name string) assemble.Part {
 
 // excerpt is a range of a file as it is sent.
 func (s *session) excerpt(file *workspace.File, start, end int) assemble.Part {
-	part := written(strings.ToValidUTF8(file.Text[start:end], "\uFFFD"), file.Span(start, end))
-	part.Causes = s.rewritten[file.Path]
+	part := written(file.Text[start:end], file.Span(start, end))
+	if !utf8.ValidString(part.Text) { // many times faster than the repair finding nothing
+		part.Text = strings.ToValidUTF8(part.Text, "\uFFFD")
+	}
+	part.Causes = slices.Concat(s.rewritten[file.Path], s.gitHookWrites(file.Path))
 	return part
 }
 

@@ -26,12 +26,34 @@ type session struct {
 	start
 	view *workspace.View
 	set  *facts.Set
+	// kept are the sets of the work that was done apart.
+	kept []*facts.Set
 	// rewritten holds the reasons that a hook changes a file, by path.
 	rewritten map[string][]*assemble.Cause
 }
 
 func newSession(v *workspace.View, at start) *session {
 	return &session{harness: harnesses()[at.index], start: at, view: v, set: &facts.Set{}}
+}
+
+type apartKey struct {
+	start
+	job string
+}
+
+// apart does a job with a set of its own, so that an edit of a memory file
+// neither repeats the job nor has its facts judged again.
+func apart[T any](s *session, job string, do func(*session) T) T {
+	type result struct {
+		value T
+		set   *facts.Set
+	}
+	r := workspace.Memo(s.view, apartKey{s.start, job}, func(v *workspace.View) result {
+		inner := newSession(v, s.start)
+		return result{do(inner), inner.set}
+	})
+	s.kept = append(s.kept, r.set)
+	return r.value
 }
 
 // repository lists the folders from the root of the git repository down to the
@@ -106,7 +128,13 @@ func (s *session) locate(dir, written string) string {
 func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
 
 // isLocal reports whether a file is the user's own and not the project's.
-func (s *session) isLocal(name string) bool { return isAbsolute(name) || s.view.Ignored(name) }
+func (s *session) isLocal(name string) bool { return isAbsolute(name) || s.isIgnored(name) }
+
+type ignoredKey string
+
+func (s *session) isIgnored(name string) bool {
+	return workspace.Memo(s.view, ignoredKey(name), func(v *workspace.View) bool { return v.Ignored(name) })
+}
 
 // read returns a file, or nil if there is none to read.
 func (s *session) read(name string) *workspace.File {
@@ -205,11 +233,13 @@ func (s *session) judges(name string) bool {
 	if s.options.Dir == "" && s.dir != "." && !workspace.Within(name, s.dir) {
 		return false
 	}
-	if s.view.Ignored(name) {
-		_, named := slices.BinarySearch(s.view.Files(), name)
-		return named
-	}
-	return true
+	return s.isListed(name) || !s.isIgnored(name)
+}
+
+// isListed reports whether a file is one of those that the user wants checked.
+func (s *session) isListed(name string) bool {
+	_, listed := slices.BinarySearch(s.view.Files(), name)
+	return listed
 }
 
 // instruct records prose that the harness gives to a model on demand.
@@ -233,6 +263,13 @@ func (s *session) lose(kind facts.LossKind, at assemble.Span, detail, advice str
 		s.set.Losses = append(s.set.Losses, facts.Loss{
 			Origin: assemble.Origin{Span: at}, Kind: kind, By: s.title, Detail: detail, Advice: advice,
 		})
+	}
+}
+
+// ignoreFile records that a harness never loads a file.
+func (s *session) ignoreFile(name, detail, advice string) {
+	if file := s.read(name); file != nil {
+		s.lose(facts.Ignored, firstLine(file), detail, advice)
 	}
 }
 

@@ -35,7 +35,7 @@ func (s *session) readSkill(name string, read dialect, needsName bool) (skill, b
 		return skill{}, false
 	}
 	s.instruct(body(p.doc))
-	missing := ""
+	var missing string
 	switch {
 	case p.unreadable():
 		s.loseToSyntax(facts.Ignored, p, "it skips the skill")
@@ -52,7 +52,7 @@ func (s *session) readSkill(name string, read dialect, needsName bool) (skill, b
 }
 
 func (s *session) catalogueSegment(name string, of *page) assemble.Segment {
-	return assemble.Segment{Kind: assemble.KindSkills, Name: name, Local: s.isLocal(of.path)}
+	return assemble.Segment{Kind: assemble.KindSkills, Name: name, Local: !s.isListed(of.path) && s.isLocal(of.path)}
 }
 
 // xmlEntry is a skill as Pi, Gemini CLI and OpenCode list it. The two functions
@@ -68,7 +68,8 @@ func (s *session) xmlEntry(k skill, escapeText, escapePath func(string) string) 
 
 func verbatim(s string) string { return s }
 
-// defines reports whether a subagent gets an agent of its own in this session.
+// defines reports whether the subagent or server in a file is this session's to
+// list. When harnesses start in every folder, an outer one has listed it already.
 func (s *session) defines(file string) bool {
 	return s.options.Dir != "" || s.dir == "." || strings.HasPrefix(file, s.dir+"/")
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/ctxls/ctxls/assemble"
 )
@@ -57,6 +58,20 @@ func trimEnd(parts []assemble.Part, isSpace func(rune) bool) []assemble.Part {
 func scriptLength(s string) (n int) {
 	for _, r := range s {
 		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// columns is the width of text in a terminal.
+func columns(s string) (n int) {
+	for _, r := range s {
+		if r < utf8.RuneSelf {
+			n++
+		} else if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			n++
+		}
 	}
 	return n
 }
