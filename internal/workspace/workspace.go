@@ -107,20 +107,18 @@ func (w *Workspace) SetNamed(names []string) {
 // SetBuffer lays an editor's text over a file.
 func (w *Workspace) SetBuffer(name, text string) {
 	name = w.real(name)
-	_, wasOpen := w.buffers[name]
-	// Opening a file changes nothing, and must not redo all that depends on it.
-	unchanged := !wasOpen && w.holds(name, text)
-	w.buffers[name] = text
-	if wasOpen {
+	if _, wasOpen := w.buffers[name]; wasOpen {
+		w.buffers[name] = text
 		w.touchFile(name)
-	} else if !unchanged {
-		w.Touch(name)
+		return
 	}
-}
-
-func (w *Workspace) holds(name, text string) bool {
-	file, err := (&View{w: w}).Read(name)
-	return err == nil && file.Text == strings.TrimPrefix(text, BOM)
+	old, err := (&View{w: w}).Read(name)
+	w.buffers[name] = text
+	if err != nil {
+		w.Touch(name) // it may be new to its folder
+	} else if old.Text != strings.TrimPrefix(text, BOM) { // opening a file must not redo all that depends on it
+		w.touchFile(name)
+	}
 }
 
 // Buffer returns the editor's text for a file, if it has one.
@@ -133,7 +131,11 @@ func (w *Workspace) Buffer(name string) (string, bool) {
 func (w *Workspace) DropBuffer(name string) {
 	name = w.real(name)
 	delete(w.buffers, name)
-	w.Touch(name)
+	if onDisk := w.stamp(name); onDisk != (stamp{}) && onDisk.mode.IsRegular() {
+		w.touchFile(name) // it stays in its folder's listing
+	} else {
+		w.Touch(name)
+	}
 }
 
 // real follows symbolic links, so that an edit shows under every name of a file.
