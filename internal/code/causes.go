@@ -2,9 +2,11 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // A use is a taint that is written into the prefix.
@@ -20,13 +22,13 @@ type use struct {
 // parts turns the pieces of a text into parts. block is where the text is given.
 func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 	parts := make([]assemble.Part, 0, len(pieces))
-	for _, p := range pieces {
+	for i, p := range pieces {
 		part := assemble.Part{Text: p.Text, Origin: assemble.Origin{Span: p.Span}, Presence: p.Presence}
 		if p.Hole {
 			part.Form = assemble.Hole
 		}
 		for _, t := range reasons(p) {
-			if b.repeatsMemory(t, p) || isBorrowedID(t, p) {
+			if b.repeatsMemory(t, p) || !isCredible(t, p, label(pieces[:i])) {
 				continue
 			}
 			part.Causes = append(part.Causes, b.cause(use{Taint: t, piece: p, block: block}, p.Span, p.Site))
@@ -38,11 +40,36 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 	return parts
 }
 
-// isBorrowedID reports whether a random value is only what some caller may pass
-// for a parameter, with nothing in the prompt to say that it is a fresh id.
-func isBorrowedID(t *eval.Taint, p *eval.Piece) bool {
-	return t.Source == assemble.Random && t.IsInCallerOf(p.Site) &&
-		!hasWord(p.Text, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
+// label is the end of the text ahead of a hole, which often says what the hole is.
+func label(ahead []*eval.Piece) string {
+	const length = 48
+	if len(ahead) == 0 || ahead[len(ahead)-1].Hole {
+		return ""
+	}
+	text := ahead[len(ahead)-1].Text
+	return text[max(len(text)-length, 0):]
+}
+
+// isCredible asks for a second sign where a source was only found among all that
+// callers or writers may supply: the prompt must speak of that kind of thing.
+func isCredible(t *eval.Taint, p *eval.Piece, label string) bool {
+	near, searches := p.Text+" "+label, t.SearchesFrom(p.Site)
+	switch {
+	case searches <= 0 && (!t.Guessed || t.SharesFunction(p.Site)) || t.Span == p.Span:
+		return true
+	case t.Source == assemble.Random:
+		return hasWord(near, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
+	case t.Source == assemble.Tally:
+		return searches <= 1 || hasWord(near, "step", "steps", "turn", "turns", "round", "rounds", "iteration", "remaining", "tokens")
+	case t.Source == assemble.Clock && searches > 1:
+		return hasWord(near, "now", "today", "current") || p.IsTemplate()
+	case t.Source == assemble.Clock:
+		return hasWord(near, "time", "date", "datetime", "now", "today", "clock", "timestamp", "day", "at") || p.IsTemplate() ||
+			strings.Contains(label, "时间") || strings.Contains(label, "日期")
+	case t.Source == assemble.Caller && t.Guessed:
+		return slices.ContainsFunc(template.Words(t.What), func(word string) bool { return word != "id" && hasWord(near, word) })
+	}
+	return true
 }
 
 // repeatsMemory reports whether a hole holds one more field of a memory that the

@@ -44,7 +44,7 @@ func Read(v *workspace.View, options facts.Options) []*facts.Set {
 
 func readFile(v *workspace.View, name string, options facts.Options) []*result {
 	file, err := v.Read(name)
-	if err != nil || !scan(file.Text).mayHaveSink(options.Config.Sinks) {
+	if err != nil || !scan(file.Text).mayHaveSink(name, options.Config.Sinks) {
 		return nil
 	}
 	unit := eval.Load(v, name)

@@ -14,6 +14,13 @@ import (
 
 func (b *builder) system(at eval.Site, role string) { b.prompt(at.Value(), at, role) }
 
+// addition reads text that is added to a system prompt which is built elsewhere.
+func (b *builder) addition(text ir.Node) {
+	if _, isBlock := text.(*ir.Record); !isBlock { // a block of its own may be behind a marker
+		b.system(b.at.Beside(text), "system")
+	}
+}
+
 // prompt adds a system prompt, which may be a function that the framework calls
 // for each request.
 func (b *builder) prompt(v *eval.Value, at eval.Site, role string) {

@@ -111,3 +111,24 @@ func (f *finder) inMiddleware() bool {
 		return false
 	})
 }
+
+// isSystemMessage reports whether a content field belongs to a message that is
+// named as the system's, or is first and has its role checked.
+func (f *finder) isSystemMessage(content ir.Node) bool {
+	text := f.unit.Text(content)
+	if f.inMiddleware() || !strings.ContainsAny(text, ".[") {
+		return false
+	}
+	guard := f.unit.GuardOf(content)
+	return hasWord(text, "system", "sys") ||
+		strings.Contains(text, "[0]") && guard != nil && guard.Want && guard.Cond != nil && hasWord(f.unit.Text(guard.Cond), "system")
+}
+
+// isSystemField reports whether a method is called on a field that holds a system prompt.
+func (f *finder) isSystemField(method ir.Expr) bool {
+	if attr, ok := method.(*ir.Attr); ok {
+		field, ok := attr.X.(*ir.Attr)
+		return ok && (field.Name == "system" || promptKeys.has(field.Name)) && !f.inMiddleware()
+	}
+	return false
+}

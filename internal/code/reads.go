@@ -10,6 +10,7 @@ import (
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/code/rewrite"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // handlerNames are what the function that runs a tool is called.
@@ -32,8 +33,32 @@ func (f *finder) toolDefinition(n ir.Node) {
 			v := b.e.Function(b.unit, fn)
 			b.toolResult(v, cmp.Or(v.Self().Member("name").String(), name))
 		})
+	} else if f.isNamedLikeReadTool(fn) {
+		f.add(fn, built, func(b *builder) {
+			if v := b.e.Function(b.unit, fn); len(v.WholeFiles()) > 0 && (scan(f.unit.Text(fn)).has("ToolRes", "ToolCallRes") || !v.IsHelper()) {
+				b.toolResult(v, fn.Name)
+			}
+		})
 	}
 }
+
+// isNamedLikeReadTool finds a tool that is registered elsewhere, by its name and
+// its place: among the tools, or beside a table of schemas that offers it.
+func (f *finder) isNamedLikeReadTool(fn *ir.Func) bool {
+	if !strings.Contains(fn.Name, "ile") {
+		return false
+	}
+	words := slices.DeleteFunc(template.Words(fn.Name), func(w string) bool {
+		return slices.Contains([]string{"handle", "handler", "execute", "exec", "run", "tool", "impl", "multiple", "text"}, w)
+	})
+	if len(words) != 2 || words[0] != "read" && words[0] != "view" || !strings.HasPrefix(words[1], "file") || fn.Name[0] == '_' ||
+		f.owner(fn) != "" && !hasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit") {
+		return false
+	}
+	return isAmongTools(f.unit.Source.Path) || strings.Contains(f.unit.Source.Text, `"description"`) && strings.Contains(f.unit.Source.Text, `"read_file"`)
+}
+
+func isAmongTools(path string) bool { return hasWord(path, "tool", "tools", "toolkit", "toolsets") }
 
 // namedHandler finds a tool whose function is defined elsewhere, as in Tool(run=read).
 func (f *finder) namedHandler(fields []ir.Field, maker string) {
@@ -57,7 +82,7 @@ func (f *finder) namedHandler(fields []ir.Field, maker string) {
 }
 
 func registersTool(call string) bool {
-	return names{"add_tool", "register_tool", "from_function", "function_tool", "from_defaults"}.has(call)
+	return names{"add_tool", "register_tool", "from_function", "function_tool", "from_defaults", "register_tool_function", "tool"}.has(call)
 }
 
 // mayReach reports whether a function could get to a read, itself or through a helper.
@@ -92,9 +117,7 @@ func (f *finder) toolName(fn *ir.Func) (string, bool) {
 	if fn.Receiver != nil {
 		return fn.Receiver.Type.BaseName(), strings.HasSuffix(fn.Receiver.Type.BaseName(), "Tool") && handlerNames.has(fn.Name)
 	}
-	// A plain function that a table of schemas in the same file offers by name.
-	text := f.unit.Source.Text
-	return fn.Name, hasWord(fn.Name, "read") && hasWord(fn.Name, "file") && strings.Contains(text, `"description"`) && strings.Contains(text, `"read_file"`)
+	return "", false
 }
 
 func firstArgument(call *ir.Call) ir.Expr {
@@ -124,13 +147,10 @@ func (f *finder) variable() string {
 
 // toolResult records each whole file that a tool can return.
 func (b *builder) toolResult(fn *eval.Value, name string) {
-	if !mayReach(fn.Unit().Text(fn.Node)) {
+	if !mayReach(fn.Unit().Text(fn.Node)) || hasWord(name, "skill", "skills", "runbook", "edit", "write", "patch") { // the first are meant to be read whole
 		return
 	}
 	for _, t := range fn.WholeFiles() {
-		if t.Capped() || eval.Caps(fn.Site) {
-			continue
-		}
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
 		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
 		read.Span = t.Span

@@ -13,8 +13,9 @@ import (
 type scan string
 
 // mayHaveSink spares most files from being parsed.
-func (s scan) mayHaveSink(own []config.Sink) bool {
+func (s scan) mayHaveSink(path string, own []config.Sink) bool {
 	return s.mayHavePrompt() || s.mayHaveTools() || s.mayDefineAgent() ||
+		strings.Contains(path, "ool") && s.has("def read_file", "function readFile", "readFileImpl", "eReadFile", "readFileTool", "const readFile") ||
 		slices.ContainsFunc(own, func(sink config.Sink) bool { return s.has(lastPart(sink.Call)) })
 }
 
@@ -24,7 +25,7 @@ func (s scan) mayHavePrompt() bool {
 		quoted := strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
 		return quoted && (around(before, after, 60).has("ole", "essage") || strings.HasSuffix(before[:len(before)-1], "("))
 	}
-	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n") ||
+	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n", "system.append(", "system.push(", "ystemMsg", "ystem_msg") ||
 		s.any("system", isRole) || s.any("developer", isRole) || s.has("RoleSystem", ".SYSTEM", "ole.System") ||
 		s.inRequest("ystem") || s.inRequest("nstructions") || s.inRequest("nstruction") || s.inRequest("reamble")
 }

@@ -118,6 +118,8 @@ func (f *finder) call(n *ir.Call) {
 	switch {
 	case makesSystemMessage(name), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && hasWord(name, "message", "text", "content"):
 		f.systemMessage(n, nil)
+	case (name == "append" || name == "push") && len(n.Args) == 1 && f.isSystemField(n.Fn):
+		f.add(n, built, func(b *builder) { b.addition(n.Args[0].Value) })
 	case name == "bind_tools" || name == "bindTools" || name == "WithTools":
 		if len(n.Args) > 0 {
 			f.toolList(n, n.Args[0].Value, carried)
@@ -249,6 +251,8 @@ func (f *finder) assign(n *ir.Assign) {
 		} else {
 			f.systemPrompt(n, n.Value, carried)
 		}
+	case contentKeys.has(name) && f.isSystemMessage(n.Target):
+		f.add(n, carried, func(b *builder) { b.addition(n.Value) })
 	case holder != "" && promptKeys.has(name) && !isPassedOn(n.Value) && !f.inMiddleware():
 		f.systemPrompt(n, n.Value, carried)
 	case holder != "":
@@ -276,13 +280,18 @@ func (f *finder) schemaArray(key string, value ir.Expr) {
 	}
 }
 
-func (f *finder) function(n *ir.Func) {
-	owner := ""
+// owner is the name of the class or type of the method at hand, if it is one.
+func (f *finder) owner(fn *ir.Func) string {
 	if class, ok := f.outer(2).(*ir.Class); ok {
-		owner = class.Name
-	} else if n.Receiver != nil {
-		owner = n.Receiver.Type.BaseName()
+		return class.Name
+	} else if fn.Receiver != nil {
+		return fn.Receiver.Type.BaseName()
 	}
+	return ""
+}
+
+func (f *finder) function(n *ir.Func) {
+	owner := f.owner(n)
 	returned := func(b *builder) *eval.Value { return b.e.Function(b.unit, n).Invoke() }
 	switch {
 	case len(n.Body) == 0 || n.Name == "":

@@ -15,7 +15,7 @@ func (b *builder) tools(at eval.Site, v *eval.Value) {
 	if inner := v.Field("tools"); inner != nil { // a tool config, or an MCP result
 		v = inner.Value()
 	}
-	if v.Is(eval.Record) && at.Unit().Language == ir.Go { // a map is sent in key order
+	if (v.Is(eval.Record) || v.IsHashed()) && at.Unit().Language == ir.Go { // a map is sent in key order
 		return
 	}
 	items, order := v.Items(at)

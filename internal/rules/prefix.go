@@ -159,15 +159,22 @@ func (x *prefix) reaches(to assemble.Position, want int) bool {
 	return size >= want && x.staticTokens(assemble.Position{}, to) >= want
 }
 
+// wrapperBytes is the text that may explain varying values which their author has
+// put behind the last marker: less than a provider would cache on its own.
+const wrapperBytes = 4000
+
 // holdsStatic reports whether a stretch has more than the labels of varying
 // values: a block that is all static, or a sizeable amount of text.
 func (x *prefix) holdsStatic(from, to assemble.Position) bool {
-	size := 0
+	size, allowed := 0, labelBytes
+	if end := x.lastMarker(len(x.Segments)); end.Segment > 0 && !from.Before(end) && x.Segments[end.Segment-1].Kind == assemble.KindSystem {
+		allowed = wrapperBytes
+	}
 	var last *assemble.Segment
 	for s, part := range x.static(from, to) {
 		n := partBytes(part)
 		size += n
-		if size > labelBytes {
+		if size > allowed {
 			return true
 		}
 		if n > 0 && s != last {

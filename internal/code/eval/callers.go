@@ -29,7 +29,17 @@ func (f *frame) passedByCallers(index int) *Value {
 	if v.IsNil() {
 		return nil
 	}
+	if isSpelledID(v) { // one value, however each caller spells it
+		return f.at(f.fn.Params[index]).unknown(v.ownTaints()...)
+	}
 	return v
+}
+
+// isSpelledID reports whether a text has holes, and neither words nor a file's name.
+func isSpelledID(v *Value) bool {
+	return slices.ContainsFunc(v.Pieces, func(p *Piece) bool { return p.Hole }) && !slices.ContainsFunc(v.Pieces, func(p *Piece) bool {
+		return p.isRoot || p.template || !p.Hole && strings.ContainsAny(p.Text, " .\n")
+	})
 }
 
 func (f *frame) findCallers() []*Call {
@@ -151,7 +161,7 @@ func (f *frame) isCalledAt(at Site) bool {
 	case receiver.Kind != Unknown && receiver.owner == nil || receiver.Made != nil:
 		return false
 	}
-	return resembles(ir.LastName(method.X), f.owner.node.Name) || len(f.implementations(f.fn.Name)) == 1
+	return resembles(ir.LastName(method.X), f.owner.node.Name) || len(f.implementations(f.fn.Name, false)) == 1
 }
 
 // resembles reports whether a variable is named after a class, as registry is after ToolRegistry.
@@ -168,10 +178,11 @@ func isDistinctive(name string) bool {
 }
 
 // implementations finds the methods with a distinctive name, for a call whose
-// receiver is unknown. It finds none if there are many.
-func (f *frame) implementations(name string) []*Value {
+// receiver is unknown, or with any name if the receiver is an interface of the
+// project. It finds none if there are many.
+func (f *frame) implementations(name string, ofInterface bool) []*Value {
 	const most = 3
-	if !isDistinctive(name) {
+	if !isDistinctive(name) && !ofInterface {
 		return nil
 	}
 	files := f.search(search{word: name, as: methodDefinition})

@@ -46,6 +46,14 @@ func FormatPrecision(layout *Value) assemble.Volatility {
 		return layoutPrecision(text)
 	}
 	switch {
+	case layout.Is(Text): // one of several, such as a setting and its default
+		precision := assemble.Unknown
+		for _, p := range layout.Pieces {
+			if !p.Hole {
+				precision = max(precision, layoutPrecision(p.Text))
+			}
+		}
+		return precision
 	case layout == nil:
 		return assemble.Request
 	case layout.Kind == Symbol && strings.HasSuffix(layout.Name, "DateOnly"):
@@ -72,7 +80,7 @@ func localePrecision(options *Value, standard assemble.Volatility) assemble.Vola
 var (
 	// A clock is still the same instant after one of these.
 	sameInstant = strings.Fields("astimezone UTC In Local Add AddDate utc local tz add subtract plus minus setZone setLocale toDate to " +
-		"toJSDate toUTC Round strip trim TrimSpace lower upper replace")
+		"toJSDate toUTC Round strip trim TrimSpace lower upper replace decode Output")
 	fineReadings = strings.Fields("isoformat toISOString toISO toJSON toString toUTCString toTimeString toLocaleTimeString String ctime " +
 		"timestamp time getTime valueOf Unix UnixMilli UnixNano unix minute second Minute Second getMinutes getSeconds")
 	dayReadings = strings.Fields("date today day weekday isoweekday toDateString toISODate getDate getDay getUTCDate Day Weekday Date " +
@@ -81,6 +89,8 @@ var (
 
 func (s Site) clockField(v *Value, name string) *Value {
 	switch {
+	case name == "stdout":
+		return v
 	case slices.Contains(fineReadings, name):
 		return s.showClock(v, assemble.Request)
 	case slices.Contains(dayReadings, name):

@@ -52,6 +52,12 @@ func (f *frame) constant(n ir.Node) (string, bool) {
 		return boolean(!holds), known && n.Op == "!"
 	case *ir.Binary:
 		return f.constantOperation(n)
+	case *ir.Cond:
+		if holds, known := f.truth(n.If); known && holds {
+			return f.constant(n.Then)
+		} else if known {
+			return f.constant(n.Else)
+		}
 	}
 	return "", false
 }

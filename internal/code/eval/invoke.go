@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 func (f *frame) callExpr(n *ir.Call) *Value {
@@ -73,7 +74,7 @@ func (c *Call) apply(callee *Value) *Value {
 
 func (c *Call) projectFunction(callee *Value) *Value {
 	fn := callee.Node.(*ir.Func)
-	if v := c.wholeRead(); v != nil && !Caps(callee.Site) {
+	if v := c.wholeRead(); v != nil && !caps(callee.Site) {
 		return v
 	}
 	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
@@ -82,7 +83,13 @@ func (c *Call) projectFunction(callee *Value) *Value {
 	if isAbstract(fn) {
 		return callee.frame.resultType(c.unknownCall(callee.self), fn)
 	}
+	if v := c.renderNamedFile(); v != nil && !c.frame.e.inTool { // loaders find their files in too many ways to follow
+		return v
+	}
 	v := c.invoke(callee)
+	if c.frame.e.inTool && v.Kind == Unknown && anyOf(template.Words(fn.Name), pathWords) {
+		return c.unknown(union(v.Taints, keep(c.taints(), from(Argument)))...)
+	}
 	if capsByName(fn.Name) {
 		return v.without(WholeFile)
 	}
@@ -176,7 +183,11 @@ func (v *Value) WholeFiles() []*Taint {
 	inner.self, inner.isTool = v.self, true
 	v.frame.e.inTool = true
 	defer func() { v.frame.e.inTool = false }()
-	return inner.result(v.Site).wholeFiles(4)
+	files := inner.result(v.Site).wholeFiles(4)
+	if len(files) == 0 || caps(inner.at(inner.fn)) {
+		return nil
+	}
+	return keep(files, func(t *Taint) bool { return !t.capped() })
 }
 
 // Function is a function of a file as a value, bound to its class if it is a method.

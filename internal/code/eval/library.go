@@ -38,6 +38,7 @@ func buildLibrary() map[string]model {
 		"template.Must slices.Clone slices.Clip slices.Compact maps.Clone iter param.NewOpt lo.ToPtr abs int float round Number "+
 		"Math.floor Math.round Math.ceil", argumentAt(0))
 	add("cast", argumentAt(1))
+	add("Promise", (*Call).promised)
 	add("useMemo asyncio.to_thread run_sync", func(c *Call) *Value { return c.callArgument(0) })
 	add("useState", func(c *Call) *Value { return c.tuple(func() *Value { return either(c.Arg(0).Invoke(), c.unknown()) }) })
 	add("Field field", func(c *Call) *Value {
@@ -64,6 +65,30 @@ func buildLibrary() map[string]model {
 
 func argumentAt(position int) model {
 	return func(c *Call) *Value { return c.Arg(position) }
+}
+
+// promised is whatever the executor of a new Promise passes to its first parameter.
+func (c *Call) promised() (v *Value) {
+	executor := c.Arg(0)
+	if !executor.Is(Func) || len(executor.Node.(*ir.Func).Params) == 0 {
+		return nil
+	}
+	resolve := executor.Node.(*ir.Func).Params[0].Name()
+	var search func(f *frame, n ir.Node)
+	search = func(f *frame, n ir.Node) {
+		switch n := n.(type) {
+		case *ir.Func:
+			f = f.enter(n, nil)
+			f.call, f.depth, f.ascent = c.callWith(), c.frame.depth+1, c.frame.ascent
+		case *ir.Call:
+			if name, ok := n.Fn.(*ir.Name); ok && name.ID == resolve && len(n.Args) == 1 {
+				v = either(v, f.shared(n.Args[0].Value))
+			}
+		}
+		ir.Children(n, func(child ir.Node) { search(f, child) })
+	}
+	search(executor.frame, executor.Node)
+	return v
 }
 
 // callArgument calls one argument with those after it.
@@ -129,15 +154,18 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	if v := c.wholeRead(); v != nil {
 		return v
 	}
-	if c.readsGitState() {
-		return c.unknown(c.taint(assemble.Environment, assemble.Session))
+	if v := c.commandOutput(); v != nil {
+		return v
+	}
+	if v := c.renderNamedFile(); v != nil {
+		return v
 	}
 	if c.listsServerTools(receiver) {
 		return c.serverListing()
 	}
 	if receiver != nil && receiver.Made == nil || receiver.Is(Record) {
 		var v *Value
-		for _, method := range c.frame.implementations(name) {
+		for _, method := range c.frame.implementations(name, receiver.owner != nil && receiver.owner.node.Interface) {
 			v = eitherResult(v, c.invoke(method))
 		}
 		if v != nil {
@@ -171,7 +199,7 @@ var (
 	// retrievalCalls fetch text that depends on the user's question.
 	retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
 	// A call with one of these words wraps what a tool returns.
-	resultWords = strings.Fields("result response output content")
+	resultWords = strings.Fields("result response output content ok success")
 	// A call with one of these words makes a path out of what it is given.
-	pathWords = strings.Fields("path resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
+	pathWords = strings.Fields("path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
 )

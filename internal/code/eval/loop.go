@@ -82,7 +82,7 @@ func (f *frame) element(n *flow.Element) *Value {
 		items, _ := f.rounds(n.Loop)
 		v = oneOf(items, part)
 	}
-	if n.Loop.Selects && v.has(WholeFile) {
+	if n.Loop.Selects && v.has(WholeFile) && f.keepsFew(n.Loop) {
 		return v.without(WholeFile)
 	}
 	return v
@@ -119,16 +119,20 @@ func (f *frame) loopExit(n *flow.Exit) *Value {
 		return nil
 	}
 	items, order := f.rounds(loop)
-	v := before
+	v, added := before, false
 	for _, item := range items {
 		round := f.inRound(loop, loop.Range, item)
 		round.head, round.sofar = n.Head, v
 		after := round.shared(n.After)
+		added = added || len(order) > 0 && grew(v, after)
 		if item.Presence == assemble.Always && (grew(v, after) || !loop.Selects) {
 			v = after
 		} else {
 			v = merge(v, after, max(item.Presence, assemble.Conditional))
 		}
+	}
+	if !added || v.Kind == Text && strings.Contains(f.unit.Text(loop), "eplace") { // filling slots in any order gives one text
+		return v
 	}
 	return withOrder(before, v, order)
 }

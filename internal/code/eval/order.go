@@ -47,8 +47,11 @@ func grew(before, after *Value) bool {
 	case List:
 		return len(after.items) > 0 && (len(after.items) > len(before.items) || itemKey(after.items[len(after.items)-1]) != itemKey(before.items[len(before.items)-1]))
 	case Text:
+		if before.Kind == Unknown { // its hole is named after wherever it was used
+			return len(after.Pieces) > 1 && after.Pieces[0].Hole && !after.Pieces[0].template
+		}
 		old := before.AsText(before.Site)
-		return len(after.Pieces) > len(old) && slices.EqualFunc(old, after.Pieces[:len(old)], func(a, b *Piece) bool { return a.Text == b.Text })
+		return len(after.Pieces) > len(old) && slices.EqualFunc(old, after.Pieces[:len(old)], func(a, b *Piece) bool { return a.Text == b.Text || a.Hole && b.Hole })
 	case Record:
 		return after.object != before.object
 	}

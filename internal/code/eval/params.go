@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -65,6 +67,8 @@ func (f *frame) param(p *flow.Param) *Value {
 	}
 	param, at := f.fn.Params[p.Index], f.at(p)
 	switch {
+	case (strings.HasSuffix(param.Name(), "essages") || param.Name() == "msgs") && picksByRole(f.unit.Text(f.fn)):
+		return f.ofType(p, param.Type)
 	case f.call != nil:
 		return f.typed(f.argument(f.call, p.Index), p, param.Type)
 	case f.isTool:

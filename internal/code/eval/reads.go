@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/template"
 )
@@ -14,6 +15,9 @@ import (
 // file that the model chose, such as a backend's readText, and else nil.
 func (c *Call) wholeRead() *Value {
 	name := c.Method()
+	if c.frame.e.inTool && name == "Open" && c.Arg(0).has(Argument) {
+		return c.read(c.Arg(0))
+	}
 	if !c.frame.e.inTool || !strings.Contains(name, "ead") || len(c.args) == 0 {
 		return nil
 	}
@@ -61,8 +65,8 @@ func (c *Call) least() *Value {
 	return c.unknown(taints...)
 }
 
-// Caps reports whether a function compares a size with a limit.
-func Caps(fn Site) (found bool) {
+// caps reports whether a function compares a size with a limit.
+func caps(fn Site) (found bool) {
 	isLimit := func(n ir.Node) bool {
 		const smallest = 50 // below this it is a check for an empty or tiny input
 		text := fn.Unit().Text(n)
@@ -73,6 +77,9 @@ func Caps(fn Site) (found bool) {
 	}
 	isSize := func(n ir.Node) bool { return anyOf(template.Words(fn.Unit().Text(n)), sizeWords) }
 	ir.Walk(fn.Node, func(n ir.Node) bool {
+		if branch, ok := n.(*ir.If); ok && fn.frame.fn == fn.Node && fn.frame.neverRuns(branch) {
+			return false
+		}
 		if b, ok := n.(*ir.Binary); ok && slices.Contains([]string{"<", "<=", ">", ">="}, b.Op) {
 			found = found || isSize(b.X) && isLimit(b.Y) || isSize(b.Y) && isLimit(b.X)
 		}
@@ -81,10 +88,42 @@ func Caps(fn Site) (found bool) {
 	return found
 }
 
-// Capped reports whether any function between a read and the tool checks a size.
-func (t *Taint) Capped() bool {
+func (f *frame) neverRuns(branch *ir.If) bool {
+	holds, known := f.truth(branch.Cond)
+	return known && !holds && len(branch.Else) == 0
+}
+
+// keepsFew reports whether a loop over a file's lines picks among them by their
+// content, or may stop early.
+func (f *frame) keepsFew(loop *flow.Loop) (found bool) {
+	if loop.Source == nil || loop.Source.Value == nil || loop.Source.While != nil {
+		return true
+	}
+	variables := template.Words(f.unit.Text(loop.Source.Value))
+	ir.Walk(loop.Source, func(n ir.Node) bool {
+		switch n := n.(type) {
+		case *ir.If:
+			if f.neverRuns(n) {
+				return false
+			}
+			ir.Walk(n.Cond, func(n ir.Node) bool {
+				name, ok := n.(*ir.Name)
+				found = found || ok && !slices.ContainsFunc(template.Words(name.ID), func(w string) bool { return !slices.Contains(variables, w) })
+				return !found
+			})
+			found = found || n.Cond != nil && strings.Contains(f.unit.Text(n.Cond), "end")
+		case *ir.Jump, *ir.Return:
+			found = found || !strings.HasPrefix(f.unit.Text(n), "continue")
+		}
+		return !found
+	})
+	return found
+}
+
+// capped reports whether any function between a read and the tool checks a size.
+func (t *Taint) capped() bool {
 	for f, n := t.frame.function(), 0; f != nil && n < maxCallDepth; f, n = f.next.function(), n+1 {
-		if Caps(f.at(f.fn)) {
+		if caps(f.at(f.fn)) {
 			return true
 		}
 	}
@@ -102,4 +141,18 @@ func (v *Value) wholeFiles(depth int) []*Taint {
 		}
 	}
 	return files
+}
+
+// IsHelper reports whether some caller of a function does more with the result than return it.
+func (v *Value) IsHelper() bool {
+	return slices.ContainsFunc(v.frame.enter(v.Node.(*ir.Func), v.owner).findCallers(), func(c *Call) bool {
+		caller := c.frame.function()
+		return caller != nil && (caps(caller.at(caller.fn)) || !c.isReturned())
+	})
+}
+
+// isReturned reports whether a caller hands the result on as it is.
+func (c *Call) isReturned() bool {
+	path := c.Unit().Path(c.Node)
+	return slices.ContainsFunc(path[max(len(path)-3, 0):], func(n ir.Node) bool { _, ok := n.(*ir.Return); return ok })
 }

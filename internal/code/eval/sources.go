@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 func addSources(add func(string, model)) {
@@ -37,11 +38,12 @@ func addSources(add func(string, model)) {
 	add("load_mcp_tools loadMcpTools mcp_server_tools", (*Call).serverListing)
 }
 
-// readsGitState reports whether the call runs a git command whose output changes
-// with every edit or commit.
-func (c *Call) readsGitState() bool {
-	if len(c.args) == 0 || !strings.Contains(c.Unit().Text(c.Node), "git") {
-		return false
+// commandOutput is the output of a shell command that prints the time, or git
+// state that changes with every edit or commit. It is nil for any other call.
+func (c *Call) commandOutput() *Value {
+	if text := c.Unit().Text(c.Node); len(c.args) == 0 || !strings.Contains(text, "git") && !strings.Contains(text, "date") ||
+		!anyOf(template.Words(c.Name), []string{"run", "exec", "execa", "spawn", "command", "output", "popen", "getoutput", "sh", "shell"}) {
+		return nil
 	}
 	var command []string
 	for _, arg := range c.positional() {
@@ -50,7 +52,18 @@ func (c *Call) readsGitState() bool {
 			command = append(command, strings.Fields(part.Value().String())...)
 		}
 	}
-	return len(command) >= 2 && command[0] == "git" && anyOf(command[1:min(len(command), 4)], []string{"status", "log", "diff"})
+	switch {
+	case len(command) == 0:
+	case command[0] == "git" && anyOf(command[1:min(len(command), 4)], []string{"status", "log", "diff"}):
+		return c.unknown(c.taint(assemble.Environment, assemble.Session))
+	case command[0] == "date":
+		precision := assemble.Request
+		if _, layout, ok := strings.Cut(strings.Join(command, " "), "+"); ok {
+			precision = layoutPrecision(layout)
+		}
+		return c.showClock(c.clock(assemble.Request), precision)
+	}
+	return nil
 }
 
 func (c *Call) listsServerTools(receiver *Value) bool {

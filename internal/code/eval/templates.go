@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/template"
+	"github.com/ctxls/ctxls/internal/tree"
 )
 
 // A compiled template is just its text. Rendering picks the dialect.
@@ -80,6 +82,24 @@ func (c *Call) renderUnknown(receiver *Value) *Value {
 		return c.unknown(keep(union(c.taints(), receiver.ownTaints()), func(t *Taint) bool { return t.Source != assemble.Clock || t.Shown.Node != nil })...)
 	}
 	return c.render(source, c.args[0].Site, guessed, c.variables())
+}
+
+// renderNamedFile is a call such as load_prompt("intro.md", now=now), which names
+// a template of the project and passes values. It is nil for any other call.
+func (c *Call) renderNamedFile() *Value {
+	if len(c.args) < 2 || !anyOf(template.Words(c.Method()), []string{"prompt", "template", "render"}) {
+		return nil
+	}
+	for _, arg := range c.args[:2] {
+		name := arg.Value().String()
+		if _, after, ok := strings.Cut(name, "://"); ok {
+			name = after
+		}
+		if file, ok := c.findTemplate(name); ok && path.Ext(name) != "" && tree.SyntaxOf(name) == tree.FrontMatter {
+			return c.render(c.fileText(file), c.Site, guessed, c.variables())
+		}
+	}
+	return nil
 }
 
 func (c *Call) executeGoTemplate() *Value {
@@ -157,7 +177,7 @@ func (s Site) fillPieces(source *Value, fill func(*Piece) []*Piece, unused func(
 	}
 	if open >= 0 {
 		hole := *pieces[open]
-		hole.Taints = union(hole.Taints, unused())
+		hole.Taints, hole.template = union(hole.Taints, unused()), true
 		pieces[open] = &hole
 	}
 	return s.joinText(pieces)

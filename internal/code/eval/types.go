@@ -100,3 +100,6 @@ func (f *frame) classOf(t *ir.Type) *class {
 
 // HoldsStrings reports whether a collection is declared to hold strings.
 func (v *Value) HoldsStrings() bool { return v.elem != nil && v.elem.Kind == ir.StringType }
+
+// IsHashed reports whether the value is a Python set or a Go map.
+func (v *Value) IsHashed() bool { return v != nil && v.hashed }

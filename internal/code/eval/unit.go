@@ -84,5 +84,5 @@ func (s Site) Item() *Item { return s.item(s.Value) }
 // SharesFunction reports whether two sites are in one call of one function.
 func (s Site) SharesFunction(other Site) bool { return s.frame.function() == other.frame.function() }
 
-// IsInCallerOf reports whether the site was found by searching for callers from another.
-func (s Site) IsInCallerOf(other Site) bool { return s.frame.ascent > other.frame.ascent }
+// SearchesFrom counts the searches for callers and writers that led from another site to this one.
+func (s Site) SearchesFrom(other Site) int { return s.frame.ascent - other.frame.ascent }

@@ -81,9 +81,14 @@ type Piece struct {
 	isRoot bool
 	// filled marks a hole that was put into a template, and so is no template itself.
 	filled bool
+	// template marks an unknown template that values were put into.
+	template bool
 	// loose marks a hole that is still where its value was made, for want of a better place.
 	loose bool
 }
+
+// IsTemplate reports whether the piece is a hole that stands for an unknown template.
+func (p *Piece) IsTemplate() bool { return p.template }
 
 // An Item is one entry of a list or a record.
 type Item struct {
@@ -226,7 +231,7 @@ func placed(pieces []*Piece, at Site) []*Piece {
 	}
 	pieces = slices.Clone(pieces)
 	for i, p := range pieces {
-		if p.loose {
+		if p.loose && !p.template {
 			pieces[i] = at.Hole(p.Taints).withPresence(p.Presence)
 		}
 	}
@@ -239,7 +244,7 @@ func (v *Value) isDatum() bool {
 	const short = 40
 	holes := false
 	for _, p := range v.Pieces {
-		if p.isRoot || p.filled || p.inherited || !p.Hole && (p.Presence == assemble.Always && strings.TrimSpace(p.Text) != "" || len(p.Text) > short) {
+		if p.isRoot || p.filled || p.template || p.inherited || !p.Hole && (p.Presence == assemble.Always && strings.TrimSpace(p.Text) != "" || len(p.Text) > short) {
 			return false
 		}
 		holes = holes || p.Hole
