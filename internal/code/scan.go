@@ -34,7 +34,8 @@ func (s scan) mayHaveTools() bool {
 	if !s.has("tool", "Tool", "input_schema", "inputSchema") {
 		return false
 	}
-	return s.inRequest("ools") || s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
+	return s.inRequest("ools") || s.has("ools())", "ools(),") && s.has("istory", "essages") ||
+		s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
 		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
