@@ -48,7 +48,8 @@ func (s *server) codeActions(params *protocol.CodeActionParams) []protocol.CodeA
 	case safe > 1 && len(only) == 0: // as a command, since the edit takes passes to work out
 		actions = append(actions, commandAction(kindFixAll, command(fixAllTitle, commandFixAll, string(d.uri))))
 	}
-	if wanted(kindView) {
+	// An editor that asks by itself, on each move of the cursor, only wants to light a bulb.
+	if wanted(kindView) && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
 		actions = append(actions, s.fileActions(d, params.Range.Start)...)
 	}
 	return actions

@@ -240,3 +240,21 @@ def ask(messages):
         messages=messages,
     )
 `
+
+func TestFixAll(t *testing.T) {
+	e := start(t, setup{files: map[string]string{"a.py": app, "b.py": app}})
+	e.open("a.py")
+	e.apply(e.actions("a.py", protocol.Range{}, "source.fixAll")[0].Edit)
+	e.wantRules("a.py", "dynamic-prompt") // its fixes are not safe
+	e.wantRules("b.py", "dynamic-prompt tool-order")
+
+	var result fixAllResult
+	e.execute(commandFixAll, "", &result)
+	var asked protocol.ApplyWorkspaceEditParams
+	if err := protocol.Unmarshal(e.got(protocol.MethodWorkspaceApplyEdit)[0], &asked); err != nil || result.Fixed != 1 {
+		t.Fatalf("fixed %d: %v", result.Fixed, err)
+	}
+	e.wantRules("b.py", "dynamic-prompt tool-order") // until the editor makes the edit
+	e.apply(&asked.Edit)
+	e.wantRules("b.py", "dynamic-prompt")
+}
