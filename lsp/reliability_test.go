@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -90,6 +91,9 @@ func (e *editor) state() (state []string) {
 func (e *editor) freshState(names []string) (state []string) {
 	copied := &editor{t: e.t, root: e.t.TempDir()}
 	for _, name := range names {
+		if err := os.MkdirAll(filepath.Dir(copied.path(name)), 0o755); err != nil {
+			e.t.Fatal(err)
+		}
 		_, open := e.buffers[name]
 		if _, err := os.Stat(e.path(name)); open || err == nil {
 			copied.write(name, e.text(name))

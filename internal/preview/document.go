@@ -136,7 +136,7 @@ func (p *Preview) writeTable(d *Document) {
 	names, sizes := len("Segment"), len("Tokens")
 	for _, row := range rows {
 		names = max(names, utf8.RuneCountInString(shortLabel(row)))
-		sizes = max(sizes, len(tokens.Format(row.Size, row.Exact)))
+		sizes = max(sizes, len(figure(row)))
 	}
 	line := func(number, name, size, volatility, source string) string {
 		return fmt.Sprintf("  %*s  %-*s  %*s  %-7s  %s", digits, number, names, name, sizes, size, volatility, source)
@@ -147,7 +147,7 @@ func (p *Preview) writeTable(d *Document) {
 			p.writeCut(d, "here")
 		}
 		source := join(append([]string{p.Source(row.At)}, row.Tags...)...)
-		d.add(Plain, row.At, line(strconv.Itoa(i+1), shortLabel(row), tokens.Format(row.Size, row.Exact), row.Volatility().String(), source))
+		d.add(Plain, row.At, line(strconv.Itoa(i+1), shortLabel(row), figure(row), row.Volatility().String(), source))
 		if p.ReuseEnd.Segment == i && p.ReuseEnd.Part > 0 {
 			p.writeCut(d, "inside "+strconv.Itoa(i+1))
 		}
@@ -156,6 +156,14 @@ func (p *Preview) writeTable(d *Document) {
 	if tail := p.Tail(); tail != nil {
 		d.add(Breakpoint, tail.Span, "◆ "+join("breakpoint at the end of the conversation", tail.TTL))
 	}
+}
+
+// figure is a row's size, which is not known if it is all expressions.
+func figure(row Row) string {
+	if row.Size == 0 && !row.Known() {
+		return "?"
+	}
+	return tokens.Format(row.Size, row.Exact)
 }
 
 func shortLabel(row Row) string { return oneLine(row.Label(), 34) }
@@ -175,7 +183,7 @@ func (p *Preview) writeSegment(d *Document, index int, row Row) {
 	if row.Role != "" && row.Role != "system" {
 		role = "as " + row.Role
 	}
-	heading := fmt.Sprintf("━━ %d %s ", index+1, join(row.Label(), role, count(row.Size, row.Exact), row.Volatility().String()))
+	heading := fmt.Sprintf("━━ %d %s ", index+1, join(row.Label(), role, figure(row)+" tokens", row.Volatility().String()))
 	d.add(Heading, row.At, heading+strings.Repeat("━", max(width-utf8.RuneCountInString(heading), 2)))
 
 	body := body{d: d, gutter: "│ ", fallback: row.At}
