@@ -120,6 +120,7 @@ check.test('the preview follows unsaved typing, and Enter jumps to the source', 
   shown('diff', '\n+Hello. The time is')
   vim.cmd('silent undo')
   shown('diff', 'No unsaved changes')
+  shown('preview', saved .. '\n\n')
   jump_from('Safety comes ahead', 'base.md', 'Safety comes ahead')
   jump_from('reuse ends', 'agent.yaml', '{{ now }}')
 end)

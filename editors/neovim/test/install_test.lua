@@ -57,7 +57,8 @@ end
 
 if vim.env.LAZY_NVIM then
   check.test('installing with lazy.nvim, which builds the server', function()
-    local preamble = ('vim.opt.runtimepath:prepend(%q)\n'):format(vim.env.LAZY_NVIM) .. "require('lazy').setup({ %s })"
+    local preamble = ('vim.opt.runtimepath:prepend(%q)\n'):format(vim.env.LAZY_NVIM)
+      .. "require('lazy').setup({ %s }, { git = { timeout = 600 } })"
     local output = install('lazy.nvim', preamble)
     assert(vim.endswith(output, '/editors/neovim/bin/ctxls'), output)
   end)
