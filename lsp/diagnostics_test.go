@@ -262,10 +262,10 @@ func TestOpenTestFileCountsAsNamed(t *testing.T) {
 
 func TestFileOpenedThroughALink(t *testing.T) {
 	e := start(t, setup{files: sample()})
+	e.sync()
 	if err := os.Symlink("agent.yaml", e.path("link.yaml")); err != nil {
 		t.Skip(err)
 	}
-	e.sync()
 	e.open("link.yaml")
 	e.replace("link.yaml", "{{ now }}", "noon")
 	e.wantRules("link.yaml", "memory-before-cache tool-order unbounded-read")

@@ -50,6 +50,9 @@ func newProject(key projectKey, outside bool, e encoding) *project {
 
 func (p *project) add(d *document) {
 	d.project, d.trusted, p.outdated = p, true, true
+	if name := p.Rel(d.uri.FsPath()); !p.View().IsFile(name) {
+		p.Touch(name) // it may be newer than the last look at the disk, and a link
+	}
 	p.resolve(p.View(), d)
 	if i := slices.IndexFunc(p.documents, func(other *document) bool { return other.name == d.name }); i >= 0 {
 		d.saved = p.documents[i].saved
