@@ -57,7 +57,7 @@ func mayHaveMarkup(source string) bool {
 			return strings.Contains(source, "<!--")
 		}
 		last, _ := utf8.DecodeLastRuneInString(before)
-		if !isAlphanumeric(last) && (last != '`' || !strings.Contains(after[:pathLength(after)], "`")) {
+		if !isAlphanumeric(last) && (last != '`' || !reachesBacktick(after)) {
 			return true
 		}
 		rest = after
@@ -174,7 +174,7 @@ func (m *markupScanner) scanText(start, end int, raw bool) {
 		if target == "" || !isAlphanumeric(rune(target[0])) && !strings.ContainsAny(target[:1], "._-/") && !strings.HasPrefix(target, "~/") {
 			continue
 		}
-		if strings.HasSuffix(m.source[:sign], "`") && strings.Contains(target, "`") {
+		if strings.HasSuffix(m.source[:sign], "`") && reachesBacktick(m.source[at:]) {
 			continue // see mayHaveMarkup
 		}
 		found := mention{m.file.Span(m.base+sign, m.base+at+len(target)), target, raw}
@@ -184,6 +184,12 @@ func (m *markupScanner) scanText(start, end int, raw bool) {
 			m.mentions = append(m.mentions, found)
 		}
 	}
+}
+
+// reachesBacktick reports whether the path that starts the text has a backtick.
+func reachesBacktick(s string) bool {
+	before, _, found := strings.Cut(s, "`")
+	return found && pathLength(before) == len(before)
 }
 
 // pathLength measures up to white space or a backslash, but past "\ ".

@@ -76,7 +76,8 @@ func (g *gemini) inline(name string, file *workspace.File, like assemble.Segment
 		}
 		imported, reason := g.open(name, m, target)
 		if imported == nil {
-			own = slices.Concat(own, []assemble.Part{written("<!-- Import failed: "+m.target+" - ", m.Span)}, reason, []assemble.Part{known(" -->")})
+			own = append(own, written("<!-- Import failed: "+m.target+" - ", m.Span))
+			own = append(append(own, reason...), known(" -->"))
 			continue
 		}
 		pieces = append(pieces, piece{like: like, parts: append(own, written("<!-- Imported from: "+m.target+" -->\n", m.Span))})
