@@ -111,6 +111,9 @@ func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Ca
 			u.cause.Volatility = min(u.cause.Volatility, assemble.Session)
 		}
 	}
+	if u.piece != nil && u.piece.Slot.Path != "" && u.piece.Slot != written {
+		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: u.piece.Slot, Note: "fills this slot"})
+	}
 	if sink := b.agent.Span; sink != u.Span && sink != written {
 		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: b.spanOfSink(u.block), Note: "reaches the request here"})
 	}

@@ -112,6 +112,9 @@ func contentOf(v *eval.Value) *eval.Item {
 		}
 		return nil
 	}
+	if field := v.Field("system_parts", "system_blocks"); field != nil { // the content is then a flat copy
+		return field
+	}
 	if field := v.Field(contentKeys...); field != nil {
 		return field
 	}

@@ -147,7 +147,7 @@ func (f *finder) variable() string {
 
 // toolResult records each whole file that a tool can return.
 func (b *builder) toolResult(fn *eval.Value, name string) {
-	if !mayReach(fn.Unit().Text(fn.Node)) || hasWord(name, "skill", "skills", "runbook", "edit", "write", "patch") { // the first are meant to be read whole
+	if !mayReach(fn.Unit().Text(fn.Node)) || hasWord(name, "skill", "skills", "runbook", "image", "edit", "write", "patch") { // these have no use for a range
 		return
 	}
 	for _, t := range fn.WholeFiles() {

@@ -12,7 +12,7 @@ import (
 
 // tools adds a list or a map of tools.
 func (b *builder) tools(at eval.Site, v *eval.Value) {
-	if inner := v.Field("tools"); inner != nil { // a tool config, or an MCP result
+	if inner := v.Field("tools"); inner != nil && (v.Made == nil || !v.Is(eval.Record)) && inner.Name[0] != '_' { // a tool config, or an MCP result
 		v = inner.Value()
 	}
 	if (v.Is(eval.Record) || v.IsHashed()) && at.Unit().Language == ir.Go { // a map is sent in key order

@@ -30,6 +30,9 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 			items, order = over.iterate(f.at(loop.Over))
 		}
 	}
+	if calls := f.callsOf(loop); len(calls) > 0 {
+		items = calls
+	}
 	if loop.Concurrent != nil {
 		order = union(order, []*Taint{f.at(loop.Concurrent).completion()})
 	}
@@ -38,6 +41,22 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 		items = []*Item{{Site: all[0].Site, Presence: assemble.Repeated, value: once(func() *Value { return oneOf(all, (*Item).Value) })}}
 	}
 	return items, order
+}
+
+// callsOf are the rounds of a nested function that its enclosing one calls by name.
+func (f *frame) callsOf(loop *flow.Loop) (calls []*Item) {
+	outer := f.function()
+	if loop.Func == nil || loop.Over != nil || loop.Func.Name == "" || outer == nil {
+		return nil
+	}
+	ir.Walk(outer.fn, func(n ir.Node) bool {
+		if call, ok := n.(*ir.Call); ok && f.unit.Text(call.Fn) == loop.Func.Name {
+			calls = append(calls, &Item{Site: f.at(call), Presence: assemble.Conditional, value: eager(nil), call: f.newCall(call)})
+		}
+		_, nested := n.(*ir.Func)
+		return !nested || n == ir.Node(outer.fn)
+	})
+	return calls
 }
 
 // picksByRole reports whether code sorts messages by their roles, as an adapter
@@ -52,7 +71,7 @@ func (f *frame) inRound(loop *flow.Loop, scope ir.Range, item *Item) *frame {
 	inner := &frame{e: f.e, unit: f.unit, outer: f, scope: scope}
 	if loop.Func != nil {
 		inner = f.enter(loop.Func, nil)
-		if loop.Over != nil {
+		if inner.call = item.call; loop.Over != nil {
 			inner.call = item.callWith(item.Value, eager(item.unknown()))
 		}
 	}
@@ -119,7 +138,7 @@ func (f *frame) loopExit(n *flow.Exit) *Value {
 		return nil
 	}
 	items, order := f.rounds(loop)
-	v, added := before, false
+	v, added, sorts := before, false, len(f.e.Sorted)
 	for _, item := range items {
 		round := f.inRound(loop, loop.Range, item)
 		round.head, round.sofar = n.Head, v
@@ -130,6 +149,9 @@ func (f *frame) loopExit(n *flow.Exit) *Value {
 		} else {
 			v = merge(v, after, max(item.Presence, assemble.Conditional))
 		}
+	}
+	if v.Kind == List && !added && slices.ContainsFunc(f.e.Sorted[sorts:], func(t *Taint) bool { return slices.Contains(before.Taints, t) }) {
+		return f.at(n).sort(before) // the loop is a sort
 	}
 	if !added || v.Kind == Text && strings.Contains(f.unit.Text(loop), "eplace") { // filling slots in any order gives one text
 		return v

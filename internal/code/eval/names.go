@@ -34,6 +34,9 @@ func (s Site) named(v *Value) *Value {
 	if m.source == 0 || m.source != assemble.Memory && (v.Kind != Unknown || !isInput(v.Node)) || v.has(m.source) || v.has(Argument) {
 		return v
 	}
+	if call, ok := s.Node.(*ir.Call); ok && v.Kind == Text && len(call.Args) == 1 && isAboutMemory(template.Words(ir.LastName(call.Args[0].Value))) {
+		return v // guidance on where memory is kept
+	}
 	t := s.taint(m.source, m.volatility)
 	t.Guessed = true
 	c := v.clone()
@@ -65,7 +68,7 @@ func isBareHole(p *Piece) bool { return p.Hole && len(p.Taints) == 0 && !p.isRoo
 // being computed here in a way that was followed and found steady.
 func isInput(n ir.Node) bool {
 	switch n := n.(type) {
-	case *flow.Param, *ir.Attr, *ir.Index, *flow.Unpack, *ir.Assign:
+	case *flow.Param, *ir.Param, *ir.Attr, *ir.Index, *flow.Unpack, *ir.Assign:
 		return true
 	case *ir.Call:
 		return ir.LastName(n) == "get"

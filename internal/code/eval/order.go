@@ -81,7 +81,7 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 		v.Pieces[first] = &piece
 	default:
 		v.object = &object{base: after, adjust: func(name string, m *Value) *Value { return withOrder(before.member(name), m, order) }}
-		if fields := after.Fields(); !v.hashed && len(fields) > 0 && fields[len(fields)-1].key != nil {
+		if fields := after.Fields(); !v.hashed && v.frame.language() != ir.Go && len(fields) > 0 && fields[len(fields)-1].key != nil {
 			v.Taints = union(v.Taints, order)
 		}
 	}

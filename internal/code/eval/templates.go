@@ -306,7 +306,7 @@ func asFilled(pieces []*Piece, slot assemble.Span) []*Piece {
 	for i, p := range pieces {
 		if p.Hole {
 			hole := *p
-			if hole.filled = true; len(pieces) == 1 {
+			if hole.filled, hole.Slot = true, slot; len(pieces) == 1 {
 				hole.Span = slot
 			}
 			pieces[i] = &hole

@@ -70,7 +70,9 @@ func once(compute lazy) lazy {
 type Piece struct {
 	Site
 	// Span is where it is written, which for a template is not in the code.
-	Span     assemble.Span
+	Span assemble.Span
+	// Slot is the template's slot that a hole was put into, if any.
+	Slot     assemble.Span
 	Text     string
 	Hole     bool
 	Presence assemble.Presence
@@ -102,6 +104,8 @@ type Item struct {
 	spread bool
 	// placed marks an item stored by index, whose place does not depend on timing.
 	placed bool
+	// call is the call of a nested function that the item stands for.
+	call *Call
 }
 
 // Value evaluates the item.

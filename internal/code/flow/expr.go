@@ -170,6 +170,10 @@ func (a *analysis) assign(s *ir.Assign) {
 		a.noteCount(s)
 		value = &ir.Binary{Range: s.Range, Op: s.Op, X: s.Target, Y: s.Value}
 	}
+	if list := swapped(s); list != nil { // a sort written out by hand
+		a.update(list, &Change{s.Range, list, &ir.Call{Range: s.Range, Fn: &ir.Name{Range: s.Range, ID: "sort"}}, Receiver}, s.Range)
+		return
+	}
 	if s.Type != nil || value == nil || s.Embed != "" {
 		value = s // the evaluator applies what the declaration says
 	}
@@ -177,6 +181,24 @@ func (a *analysis) assign(s *ir.Assign) {
 		a.effects(call)
 	}
 	a.bind(s.Target, value, s.Declares)
+}
+
+// swapped is x in "x[i], x[j] = x[j], x[i]", and nil for any other assignment.
+func swapped(s *ir.Assign) ir.Expr {
+	targets, ok := s.Target.(*ir.List)
+	values, isList := s.Value.(*ir.List)
+	if !ok || !isList || len(targets.Items) != 2 || len(values.Items) != 2 {
+		return nil
+	}
+	var list ir.Expr
+	for _, x := range slices.Concat(targets.Items, values.Items) {
+		index, ok := x.(*ir.Index)
+		if !ok || list != nil && ir.LastName(index.X) != ir.LastName(list) {
+			return nil
+		}
+		list = index.X
+	}
+	return list
 }
 
 // keepsOnlyError reports whether a Go call is assigned just to see if it failed.
