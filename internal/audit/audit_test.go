@@ -40,9 +40,10 @@ func (e exchange) line(turn int) string {
 	}
 	for _, text := range e.says {
 		block := object{"type": "text", "text": private + text}
-		if text == "call" {
+		switch text {
+		case "call":
 			block = object{"type": "tool_use", "id": "c", "name": "search", "input": object{"path": private}}
-		} else if text == "result" {
+		case "result":
 			block = object{"type": "tool_result", "tool_use_id": "c", "content": strings.Repeat(private+" ", 20_000)}
 		}
 		content = append(content, block)
