@@ -1,6 +1,7 @@
 package code
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -29,7 +31,13 @@ type sink struct {
 	build func(*builder)
 }
 
-func (s sink) read(v *workspace.View, unit *eval.Unit) *result {
+func (s sink) read(v *workspace.View, unit *eval.Unit) (r *result) {
+	defer func() { // one odd piece of code must not cost the findings of all the rest
+		if failure := recover(); failure != nil {
+			message := fmt.Sprintf("a bug in ctxls stopped it following this code, so it is not checked: %v", failure)
+			r = &result{Set: &facts.Set{Problems: []facts.Problem{{Span: unit.Span(s.node), Message: message}}}}
+		}
+	}()
 	b := newBuilder(v, unit, s)
 	s.build(b)
 	return b.finish()

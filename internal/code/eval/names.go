@@ -34,7 +34,7 @@ func (s Site) named(v *Value) *Value {
 	if m.source == 0 || m.source != assemble.Memory && (v.Kind != Unknown || !isInput(v.Node)) || v.has(m.source) || v.has(Argument) {
 		return v
 	}
-	if call, ok := s.Node.(*ir.Call); ok && v.Kind == Text && len(call.Args) == 1 && isAboutMemory(template.Words(ir.LastName(call.Args[0].Value))) {
+	if call, ok := s.Node.(*ir.Call); ok && len(call.Args) == 1 && isAboutMemory(template.Words(ir.LastName(call.Args[0].Value))) {
 		return v // guidance on where memory is kept
 	}
 	t := s.taint(m.source, m.volatility)
