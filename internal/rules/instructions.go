@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -45,6 +46,9 @@ func wholeFileOrders(p *pass) {
 				Severity: Warning,
 				Message: "This has the agent read whole files however large they are, and every later turn resends them. " +
 					"Tell it to search first, then read a range.",
+			}
+			if i := slices.IndexFunc(p.set.Links, func(l facts.Link) bool { return l.Target == in.Path }); i >= 0 {
+				f.Related = []assemble.Step{{Span: p.set.Links[i].Span, Note: "the file is loaded here"}}
 			}
 			if order.Bounded != "" {
 				edit := text.Edit{Span: within(in.Span, order.Rewrite), New: order.Bounded}
