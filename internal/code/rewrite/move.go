@@ -3,6 +3,7 @@ package rewrite
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -51,6 +52,9 @@ func (s Source) SentenceAround(x ir.Node) *Sentence {
 			staying++
 		}
 	}
+	if !moved.hasWords(run, start, end) { // its label is on another line, and would be left behind
+		return nil
+	}
 	if end < last && s.content()[end] == ' ' { // the next sentence takes its place on the line
 		from, end = start, end+1
 	}
@@ -59,6 +63,15 @@ func (s Source) SentenceAround(x ir.Node) *Sentence {
 		moved.cut = append(moved.cut, s.replace(ir.Range{Start: first - len(opening), End: first - len(opening) + 1}, ""))
 	}
 	return moved
+}
+
+// hasWords reports whether there are letters outside the slots between two offsets.
+func (s Source) hasWords(run []ir.Expr, start, end int) bool {
+	return slices.ContainsFunc(run, func(part ir.Expr) bool {
+		_, isText := part.(*ir.Str)
+		from, to := max(start, part.Pos().Start), min(end, part.Pos().End)
+		return isText && from < to && strings.ContainsFunc(s.content()[from:to], unicode.IsLetter)
+	})
 }
 
 // adjoining are the parts that share one pair of quotes with part i.
@@ -127,7 +140,7 @@ func (m *Sentence) isVisibleAt(target ir.Node) bool {
 			switch n := n.(type) {
 			case *ir.Name:
 				_, free := n.Def.(*flow.Free)
-				visible = visible && (encloses || n.Def == nil || free && n.Def.(*flow.Free).Local() == nil)
+				visible = visible && (encloses || n.Def == nil || free && n.Def.(*flow.Free).Local() == nil) && !m.isRebound(n, target)
 			case *ir.Unary:
 				visible = visible && (n.Op != "await" || encloses && len(here) == len(there))
 			}
@@ -137,8 +150,42 @@ func (m *Sentence) isVisibleAt(target ir.Node) bool {
 	return visible
 }
 
+// isRebound reports whether a name gets another value on the way to the target.
+func (m *Sentence) isRebound(name *ir.Name, target ir.Node) (rebound bool) {
+	fn, scope := m.function(target), m.Body
+	if fn != nil {
+		scope = fn.Body
+		if !fn.Holds(name.Range) && slices.ContainsFunc(fn.Params, func(p *ir.Param) bool { return len(readsOf(name.ID, p.Target)) > 0 }) {
+			return true
+		}
+	}
+	for _, stmt := range scope {
+		ir.Walk(stmt, func(n ir.Node) bool {
+			if assign, ok := n.(*ir.Assign); ok && assign.End <= target.Pos().Start && (assign.End > name.End || fn != nil && !fn.Holds(name.Range)) {
+				rebound = rebound || len(readsOf(name.ID, assign.Target)) > 0
+			}
+			return !rebound
+		})
+	}
+	return rebound
+}
+
+// servesOthers reports whether the sentence is in a variable or function that
+// more than the target's request uses. The others would lose it.
+func (m *Sentence) servesOthers(target ir.Node) bool {
+	return slices.ContainsFunc(m.Path(m.slots[0]), func(n ir.Node) bool {
+		assign, ok := n.(*ir.Assign)
+		return ok && !assign.Holds(target.Pos()) && !m.definesAgent(assign) && m.isShared(assign)
+	})
+}
+
+func (m *Sentence) definesAgent(assign *ir.Assign) bool {
+	_, isCall := assign.Value.(*ir.Call)
+	return isCall && strings.HasSuffix(strings.ToLower(ir.LastName(assign.Value)), "agent")
+}
+
 func (m *Sentence) fix(title string, target ir.Node, edits ...text.Edit) []facts.Fix {
-	if !m.isVisibleAt(target) {
+	if !m.isVisibleAt(target) || m.servesOthers(target) {
 		return nil
 	}
 	return fix(title, append(slices.Clone(m.cut), edits...)...)
@@ -178,6 +225,9 @@ const toUserTurn = "Move it to the user turn"
 func (m *Sentence) ToConversation(messages ir.Node) []facts.Fix {
 	message := m.record("role", m.quote("user"), "content", m.literal)
 	if list, ok := messages.(*ir.List); ok && len(list.Items) > 0 {
+		if _, goesOn := m.parent(list).(*ir.Binary); goesOn || isPrefill(list.Items[len(list.Items)-1]) {
+			return nil
+		}
 		return m.fix(toUserTurn, messages, m.appendTo(list, message))
 	}
 	if !isOperand(messages) {
@@ -188,6 +238,16 @@ func (m *Sentence) ToConversation(messages ir.Node) []facts.Fix {
 		spread = "[*"
 	}
 	return m.fix(toUserTurn, messages, m.rewrap(messages, spread, ", "+message+"]")...)
+}
+
+// isPrefill reports whether a last message starts the model's answer, so that
+// nothing may follow it.
+func isPrefill(message ir.Node) bool {
+	record, ok := message.(*ir.Record)
+	return ok && slices.ContainsFunc(record.Fields, func(f ir.Field) bool {
+		role, ok := f.Value.(*ir.Str)
+		return ok && f.KeyName() == "role" && role.Value == "assistant"
+	})
 }
 
 // ToPrompt adds the sentence to a user turn that is one string.

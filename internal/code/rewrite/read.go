@@ -28,7 +28,7 @@ func (s Source) BoundRead(tool *ir.Func, read ir.Node) []facts.Fix {
 		return nil
 	}
 	content := s.fileContent(tool, read)
-	if content == nil || s.unusedName(tool, "offset") == "" {
+	if content == nil || s.unusedName(tool, "offset") == "" || !s.isOnlyShown(tool, content, map[string]bool{}) {
 		return nil
 	}
 	edits := s.boundPython(tool, content)
@@ -73,9 +73,9 @@ func (s Source) defaultTheLimit(tool *ir.Func) (edits []text.Edit) {
 func (s Source) fileContent(tool *ir.Func, read ir.Node) (content ir.Node) {
 	call, ok := read.(*ir.Call)
 	switch name := ir.LastName(read); {
-	case !ok || name == "file":
+	case !ok || name == "file" || name == "read_bytes":
 		return nil
-	case strings.HasPrefix(name, "readFile") && len(call.Args) < 2: // a buffer
+	case strings.HasPrefix(name, "readFile") && (len(call.Args) != 2 || !namesEncoding(s.Text(call.Args[1]))): // a buffer, or a callback
 		return nil
 	case name != "open":
 		return s.awaited(read)
@@ -94,6 +94,11 @@ func (s Source) fileContent(tool *ir.Func, read ir.Node) (content ir.Node) {
 		return nil
 	}
 	return content
+}
+
+func namesEncoding(argument string) bool {
+	argument = strings.ToLower(argument)
+	return strings.Contains(argument, "utf") || strings.Contains(argument, "encoding")
 }
 
 func (s Source) boundPython(tool *ir.Func, content ir.Node) []text.Edit {
@@ -137,7 +142,12 @@ func (s Source) boundJavaScript(tool *ir.Func, content ir.Node) []text.Edit {
 	}
 	line := s.quote(`\n`)
 	before, after := "", ".split("+line+").slice("+offset+", "+offset+" + "+limit+").join("+line+")"
-	if !isOperand(content) {
+	switch {
+	case s.isPromise(content) && !tool.Async:
+		return nil
+	case s.isPromise(content):
+		before, after = "(await ", ")"+after
+	case !isOperand(content):
 		before, after = "(", ")"+after
 	}
 	return append(edits, s.wrap(content, before, after)...)
@@ -170,7 +180,9 @@ func (s Source) addProperties(tool *ir.Func) (edits []text.Edit, ok bool) {
 		}
 		if strings.HasPrefix(s.Text(record.Fields[0].Value), "z.string") {
 			add(record, func(name, help string) string {
-				return name + ": z.number().int().optional().describe(" + s.quote(help) + ")"
+				// OpenAI's strict schemas refuse a field that is optional and has no default.
+				standard := map[string]string{"offset": "0", "limit": defaultLimit}[name]
+				return name + ": z.number().int().default(" + standard + ").describe(" + s.quote(help) + ")"
 			})
 		}
 		for _, field := range record.Fields {

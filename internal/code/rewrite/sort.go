@@ -42,9 +42,12 @@ const sortTitle = "Sort it by name"
 // are known to have the key.
 func (s Source) Sort(list ir.Node, key Key, certain bool) []facts.Fix {
 	list = s.awaited(list)
+	if call, ok := s.parent(list).(*ir.Call); ok && key == AnyName && ir.LastName(call.Fn) == "join" { // it takes only strings
+		key = Itself
+	}
 	var edits []text.Edit
 	switch _, awaits := list.(*ir.Unary); {
-	case s.Language == ir.Go:
+	case s.Language == ir.Go, s.isPromise(list):
 		return nil
 	case s.Language == ir.JavaScript && awaits:
 		edits = s.wrap(list, "(", ").sort("+key.inJavaScript()+")")
