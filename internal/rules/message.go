@@ -101,7 +101,11 @@ func (x *prefix) spoiled(at site, fault, advice string, fixes []facts.Fix) Findi
 	case x.OneShot && !x.worthCaching():
 		fault += "; that will cost once the prompt is long enough to cache"
 	default:
-		fault += x.cost(x.lostTokens(at), at.Volatility)
+		cost := x.cost(x.lostTokens(at), at.Volatility)
+		if at.Source.IsOrder() { // the fault has a "so" already
+			cost = strings.Replace(cost, ", so ", ", and ", 1)
+		}
+		fault += cost
 		if at.Volatility >= assemble.Session {
 			severity = Warning
 		}
