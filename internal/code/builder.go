@@ -28,6 +28,8 @@ type builder struct {
 	// userTurn is the expression of the user's message, and conversation the list of messages, where they are in sight.
 	userTurn, conversation eval.Site
 	uses                   []use
+	// fills are the calls that give a prompt template its values.
+	fills []*eval.Call
 }
 
 func newBuilder(v *workspace.View, unit *eval.Unit, s sink) *builder {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/template"
 )
 
@@ -25,7 +26,7 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 	for i, p := range pieces {
 		part := assemble.Part{Text: p.Text, Origin: assemble.Origin{Span: p.Span}, Presence: p.Presence}
 		if p.Hole {
-			part.Form = assemble.Hole
+			part.Form, part.HashAs = assemble.Hole, identity(p)
 		}
 		for _, t := range reasons(p) {
 			if b.repeatsMemory(t, p) || !isCredible(t, p, label(pieces[:i])) {
@@ -38,6 +39,15 @@ func (b *builder) parts(pieces []*eval.Piece, block eval.Site) []assemble.Part {
 		}
 	}
 	return parts
+}
+
+// identity is what a hole counts as in the hash: all of its expression, of which
+// its text may be only the start, with the format that it is written in.
+func identity(hole *eval.Piece) string {
+	if hole.Node == nil || hole.Text != hole.Site.Text() {
+		return hole.Text + hole.Format
+	}
+	return ir.Canonical(hole.Node) + hole.Format
 }
 
 // label is the end of the text ahead of a hole, which often says what the hole is.

@@ -66,7 +66,7 @@ func (b *builder) addBlocks(v *eval.Value, at eval.Site, role string, presence a
 		}
 	default:
 		if b.api.dialect != template.Plain {
-			v = v.FillByName(b.api.dialect)
+			v = v.FillByName(b.api.dialect, b.fills)
 		}
 		b.addText(v.AsText(at), at, role, presence)
 	}
@@ -229,7 +229,7 @@ func (b *builder) openingMessage(list *ir.List, addedTo ir.Node, oneShot bool) {
 		b.turns(items)
 	}
 	if _, isPair := b.at.Node.(*ir.List); isPair {
-		b.api = &api{dialect: template.Braces}
+		b.api, b.fills = &api{dialect: template.Braces}, b.templateFills()
 	}
 	message := b.at.Value()
 	if _, isCall := b.at.Node.(*ir.Call); isCall && !isSystemMessage(message) { // the project's own constructor

@@ -71,7 +71,7 @@ func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
 
 // staysAsItIs reports whether a list of messages is sent with nothing added to it.
 func (f *finder) staysAsItIs(list *ir.List) bool {
-	if slices.ContainsFunc(list.Items, func(x ir.Expr) bool { _, spread := x.(*ir.Spread); return spread }) || len(list.Items) < 2 {
+	if slices.ContainsFunc(list.Items, func(x ir.Expr) bool { _, spread := x.(*ir.Spread); return spread || isPlaceholder(x) }) || len(list.Items) < 2 {
 		return false
 	}
 	switch outer := f.outer(2).(type) {

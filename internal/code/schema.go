@@ -15,6 +15,8 @@ type jsonWriter struct {
 	*builder
 	at  eval.Site
 	out []assemble.Part
+	// key names a tool that is an entry of a map.
+	key string
 }
 
 func (w *jsonWriter) literal(text string) {
@@ -53,6 +55,9 @@ func (w *jsonWriter) value(v *eval.Value, at eval.Site, depth int) {
 		w.literal(strings.ReplaceAll(v.Name, "nil", "null"))
 	case depth > deepest || !v.Is(eval.List) && len(v.Fields()) == 0 || v.Is(eval.Unknown):
 		w.pieces([]*eval.Piece{at.Hole(v.Taints)}, at)
+		if v.Made != nil { // such as a Zod schema, which may be only named here
+			w.out[len(w.out)-1].HashAs = ir.Canonical(v.Made.Node)
+		}
 	case v.Is(eval.List):
 		w.literal("[")
 		if len(order) > 0 {
@@ -75,6 +80,10 @@ var sentKeys = names{"type", "name", "description", "function", "tool_spec", "pa
 func (w *jsonWriter) record(v *eval.Value, depth int) {
 	w.literal("{")
 	written := 0
+	if depth == 0 && w.key != "" && v.Field("name", "function", "tool_spec") == nil {
+		w.literal(`"name":` + tree.Quote(w.key))
+		written++
+	}
 	for _, field := range v.Fields() {
 		if depth == 0 && !sentKeys.has(field.Name) || field.Name == "" {
 			continue
@@ -96,18 +105,41 @@ func (w *jsonWriter) separate(position int) {
 // function writes the schema that frameworks derive from a signature and a docstring.
 func (w *jsonWriter) function(v *eval.Value, name string) {
 	fn := v.Node.(*ir.Func)
-	doc := ""
-	if fn.Doc != nil {
-		doc = strings.TrimSpace(fn.Doc.Value)
+	w.literal(`{"name":` + tree.Quote(name) + `,"description":`)
+	switch description := decoratorOption(v, "description", "description_override"); {
+	case description != nil:
+		w.value(description, description.Site, 1)
+	case fn.Doc != nil:
+		w.literal(tree.Quote(strings.TrimSpace(fn.Doc.Value)))
+	default:
+		w.literal(`""`)
 	}
-	var properties []string
+	var properties, declared []string
 	for _, p := range fn.Params {
 		if p.Name() != "" && p.Name() != "self" && !p.Rest && !p.Keywords {
 			properties = append(properties, tree.Quote(p.Name())+`:{"type":"`+schemaType(p.Type)+`"}`)
+			declared = append(declared, strings.Join(strings.Fields(v.Unit().Text(p)), ""))
 		}
 	}
-	w.literal(`{"name":` + tree.Quote(name) + `,"description":` + tree.Quote(doc) +
-		`,"parameters":{"type":"object","properties":{` + strings.Join(properties, ",") + "}}}")
+	// Defaults and the detail of types are sent too, in a form that is the framework's.
+	w.out = append(w.out, assemble.Part{
+		Text:   `,"parameters":{"type":"object","properties":{` + strings.Join(properties, ",") + "}}}",
+		HashAs: "(" + strings.Join(declared, ",") + ")",
+		Origin: assemble.Origin{Span: w.at.Span()},
+	})
+}
+
+// decoratorOption is an argument of a function's tool decorator, or nil. The key
+// "" stands for one that is given by position.
+func decoratorOption(fn *eval.Value, keys ...string) *eval.Value {
+	for _, decorator := range fn.Node.(*ir.Func).Decorators {
+		if call, ok := decorator.(*ir.Call); ok && hasWord(ir.LastName(call), "tool") {
+			if i := slices.IndexFunc(call.Args, func(f ir.Field) bool { return slices.Contains(keys, f.KeyName()) }); i >= 0 {
+				return fn.Beside(call.Args[i].Value).Value()
+			}
+		}
+	}
+	return nil
 }
 
 func schemaType(t *ir.Type) string {

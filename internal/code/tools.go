@@ -91,7 +91,7 @@ func (b *builder) schemaArray(key string) {
 // tool writes one tool much as it is sent, as JSON with holes. It gives at least one part.
 func (b *builder) tool(item *eval.Item) []assemble.Part {
 	v := item.Value()
-	w := &jsonWriter{builder: b, at: item.Site}
+	w := &jsonWriter{builder: b, at: item.Site, key: item.Name}
 	fields := toolFields(v)
 	name := cmp.Or(fields.Member("name").String(), fields.Member("function", "tool_spec").Member("name").String(), item.Name)
 	fn := toolFunction(v)
@@ -101,7 +101,7 @@ func (b *builder) tool(item *eval.Item) []assemble.Part {
 		w.value(fields, w.at, 0)
 	case fn != nil:
 		w.at = fn.Site
-		name = cmp.Or(name, fn.Node.(*ir.Func).Name)
+		name = cmp.Or(name, decoratorOption(fn, "", "name", "name_override").String(), fn.Node.(*ir.Func).Name)
 		w.function(fn, name)
 	case v.Is(eval.Record) && v.Member("description").Is(eval.Text):
 		name = cmp.Or(name, v.MadeBy())

@@ -131,7 +131,13 @@ func (f *frame) concat(n *ir.Concat) *Value {
 		if slot.Spec != "" {
 			value = f.at(slot).showClock(value, layoutPrecision(slot.Spec))
 		}
-		v.Pieces = append(v.Pieces, value.AsText(f.at(slot.X))...)
+		for _, piece := range value.AsText(f.at(slot.X)) {
+			if piece.Hole && slot.Spec != "" {
+				formatted := *piece
+				formatted.Format, piece = slot.Spec, &formatted
+			}
+			v.Pieces = append(v.Pieces, piece)
+		}
 	}
 	return v
 }

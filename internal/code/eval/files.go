@@ -113,7 +113,7 @@ func (s Site) read(name *Value) *Value {
 
 func (s Site) fileText(name string) *Value {
 	file, err := s.frame.e.view.Read(name)
-	if err != nil {
+	if err != nil || holdsEnvironment(name) {
 		return s.unknown()
 	}
 	return &Value{Kind: Text, Site: s, Pieces: []*Piece{{Site: s, Span: file.Whole(), Text: file.Text}}}

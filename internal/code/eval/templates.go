@@ -133,13 +133,37 @@ func (c *Call) variables() *Value {
 // guessed stands for whichever dialect a template's text shows.
 const guessed = template.Plain
 
-// FillByName treats a text as a template that a framework fills, whose values
-// show only in the names of its slots.
-func (v *Value) FillByName(dialect template.Dialect) *Value {
+// FillByName treats a text as a template that a framework fills with the values
+// that the calls pass. Any other value shows only in the name of its slot.
+func (v *Value) FillByName(dialect template.Dialect, fills []*Call) *Value {
 	if !v.Is(Text) {
 		return v
 	}
-	return v.render(v, v.Site, dialect, nil)
+	r := &renderer{site: v.Site, dialect: dialect, used: map[string]bool{}}
+	var fields []*Item
+	for _, c := range fills {
+		for _, field := range c.variables().Fields() {
+			filled := field.item(field.calledEachTime)
+			filled.Name = field.Name
+			fields = append(fields, filled)
+		}
+	}
+	if fields != nil {
+		r.variables = v.record(fields)
+	}
+	return v.fillPieces(v.joinText(v.AsText(v.Site)), r.fill, func() []*Taint { return nil })
+}
+
+// calledEachTime is the value of a template's variable. One that is a clock's
+// function, as in partial(time=datetime.now), is called for every request.
+func (i *Item) calledEachTime() *Value {
+	v := i.Value()
+	if !v.Is(Symbol) || !slices.Contains([]string{"now", "utcnow"}, ir.LastName(i.Node)) {
+		return v
+	}
+	t := i.taint(assemble.Clock, assemble.Request)
+	t.Volatility = assemble.Request
+	return i.unknown(t)
 }
 
 func (s Site) render(source *Value, at Site, dialect template.Dialect, variables *Value) *Value {
@@ -244,6 +268,12 @@ func (r *renderer) slot(part template.Piece, span assemble.Span) []*Piece {
 	resolved := false
 	for _, p := range part.Paths {
 		v, order := r.resolve(p)
+		if part.Text == "" { // a bare {} goes by its argument
+			part.Text = "{}"
+			if argument := r.variables.Field(strconv.Itoa(r.position - 1)); argument != nil {
+				part.Text = argument.Text()
+			}
+		}
 		if v.Is(Text) && len(part.Paths) == 1 && len(order) == 0 {
 			return asFilled(v.AsText(r.site), span)
 		}

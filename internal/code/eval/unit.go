@@ -61,10 +61,7 @@ func (s Site) Span() assemble.Span { return s.Unit().Span(s.Node) }
 // Text is the site as written, on one line and cut to a length fit for a message.
 func (s Site) Text() string {
 	const limit = 120
-	text := s.Unit().Text(s.Node)
-	if len(text) > 4*limit {
-		text = text[:4*limit]
-	}
+	text := s.Unit().withoutSecrets(s.Node, min(s.Node.Pos().End, s.Node.Pos().Start+4*limit))
 	text = strings.Join(strings.Fields(text), " ")
 	if len(text) > limit {
 		text = text[:limit] + "…"

@@ -71,6 +71,8 @@ type Piece struct {
 	Site
 	// Span is where it is written, which for a template is not in the code.
 	Span assemble.Span
+	// Format is what follows the colon where a hole is in an f-string.
+	Format string
 	// Slot is the template's slot that a hole was put into, if any.
 	Slot     assemble.Span
 	Text     string
