@@ -116,7 +116,10 @@ func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Ca
 		// An id or a user's field is not at fault where it is made, but where it is used.
 		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
 		u.cause.Steps = slices.Insert(steps, 0, assemble.Step{Span: u.Span, Note: "the value comes from here"})
-		u.cause.Span, u.cause.What = written, u.piece.Text
+		u.cause.Span = written
+		if u.Source != assemble.Memory || hasWord(u.piece.Text, "memory", "memories") {
+			u.cause.What = u.piece.Text
+		}
 		if !u.SharesFunction(in) { // a stored id lasts longer than a request
 			u.cause.Volatility = min(u.cause.Volatility, assemble.Session)
 		}

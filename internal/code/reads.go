@@ -154,6 +154,9 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
 		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
 		read.Span = t.Span
+		if hasWord(fn.Unit().Text(fn.Node), "limit") {
+			read.Advice = "give its limit a default of about 200 lines, and apply it when no range is asked for"
+		}
 		read.Steps = append(t.Steps(t.Span, fn.Site), assemble.Step{Span: head.Span(), Note: "this tool returns it"})
 		b.set.Reads = append(b.set.Reads, read)
 		if t.Unit() == fn.Unit() {

@@ -80,7 +80,12 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 		v.Pieces = slices.Clone(v.Pieces)
 		v.Pieces[first] = &piece
 	default:
-		v.object = &object{base: after, adjust: func(name string, m *Value) *Value { return withOrder(before.member(name), m, order) }}
+		v.object = &object{base: after, adjust: func(name string, m *Value) *Value {
+			if field := after.Field(name); field != nil && field.key != nil { // copied by its key, not added to
+				return m
+			}
+			return withOrder(before.member(name), m, order)
+		}}
 		if fields := after.Fields(); !v.hashed && v.frame.language() != ir.Go && len(fields) > 0 && fields[len(fields)-1].key != nil {
 			v.Taints = union(v.Taints, order)
 		}

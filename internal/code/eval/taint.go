@@ -124,5 +124,5 @@ func (v *Value) mapTaints(change func([]*Taint) []*Taint) *Value {
 // IsData reports whether the source is a value that the program needs anyway,
 // such as an id, and not one that is fetched for the prompt.
 func (t *Taint) IsData() bool {
-	return t.Source == assemble.Caller && t.Guessed || t.Source == assemble.Random || t.Source == assemble.Memory && t.Guessed && !t.spread
+	return t.Source == assemble.Caller && t.Guessed || t.Source == assemble.Random || t.Source == assemble.Memory && !t.spread
 }
