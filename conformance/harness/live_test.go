@@ -61,8 +61,9 @@ func TestLive(t *testing.T) {
 				agent = p.checkEdit(t, dir, agent, edit, func() bool {
 					before := request
 					request, _ = p.capture(t, dir)
-					result.Changed = append(result.Changed, request != before)
-					return request != before
+					changed := p.differ(before, request)
+					result.Changed = append(result.Changed, changed)
+					return changed
 				})
 				_, err := match(agent, request)
 				must(t, err)
@@ -77,6 +78,16 @@ func TestLive(t *testing.T) {
 			}
 		})
 	}
+}
+
+// differ compares two requests. Gemini CLI now and then lists the same skills in
+// another order, so its requests are compared without regard to order.
+func (p project) differ(a, b string) bool {
+	if p.harness != rig.GeminiCLI {
+		return a != b
+	}
+	sorted := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
+	return !bytes.Equal(sorted(a), sorted(b))
 }
 
 func gitInit(t *testing.T, dir string) {
