@@ -81,7 +81,7 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 		v.Pieces[first] = &piece
 	default:
 		v.object = &object{base: after, adjust: func(name string, m *Value) *Value {
-			if field := after.Field(name); field != nil && field.key != nil { // copied by its key, not added to
+			if field := after.Field(name); field != nil && field.key != nil || after.hashed && !m.Is(List) { // copied by its key, not added to
 				return m
 			}
 			return withOrder(before.member(name), m, order)
