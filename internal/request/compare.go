@@ -90,8 +90,11 @@ func Compare(a, b *Request, catalog *models.Catalog) (*Comparison, error) {
 	return c, nil
 }
 
-// Breaks reports whether the second request changes anything that the first sent.
-func (c *Comparison) Breaks() bool { return c.First != nil }
+// Breaks reports whether the second request changes anything that the first
+// sent, or cannot find the last entry that the first wrote.
+func (c *Comparison) Breaks() bool {
+	return c.First != nil || len(c.Breakpoints) > 0 && c.Breakpoints[len(c.Breakpoints)-1].Fate == OutOfReach
+}
 
 func changedSettings(a, b *Request, scope Section) []Difference {
 	var found []Difference

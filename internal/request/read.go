@@ -11,6 +11,9 @@ const instructionsPath = "instructions"
 
 var markerKeys = []string{"cache_control", "prompt_cache_breakpoint"}
 
+// connectionKeys say how to reach a remote MCP server, and may hold its secrets.
+var connectionKeys = []string{"authorization", "headers", "server_url"}
+
 // keyedSettings are the fields that each provider documents as part of the
 // cache key, as of 2027-01-02.
 var keyedSettings = map[API][]Setting{
@@ -32,13 +35,13 @@ var keyedSettings = map[API][]Setting{
 	Responses: {
 		{Name: "prompt_cache_key"}, {Name: "prompt_cache_options.mode"}, {Name: "parallel_tool_calls"},
 		{Name: "text.format"}, {Name: "reasoning.effort"}, {Name: "text.verbosity"}, {Name: "context_management"},
+		{Name: "prompt.id", Scope: System}, {Name: "prompt.version", Scope: System},
 	},
-	Gemini: {{Name: "cachedContent"}},
 }
 
 func (r *Request) read(body node) {
 	for _, s := range keyedSettings[r.API] {
-		s.Value = body.at(s.Name).format(asRendered)
+		s.Value = cmp.Or(body.get("extra_body").at(s.Name).format(asRendered), body.at(s.Name).format(asRendered))
 		r.Settings = append(r.Settings, s)
 	}
 	r.TTL = body.at("prompt_cache_options.ttl").text()
@@ -60,9 +63,15 @@ func (r *Request) read(body node) {
 		r.addContent(System, instructionsPath, "system", body.get("instructions"))
 		r.addMessages("input", body.get("input"))
 	case Gemini:
-		r.addTools("tools", "", body.get("tools"))
-		system := body.get("systemInstruction", "system_instruction")
-		r.addMessage(System, string(system.key), "system", system)
+		// The SDKs take in "config" what the wire has at the top.
+		config, at := body, ""
+		if body.get("config").exists() {
+			config, at = body.get("config"), "config."
+		}
+		r.addTools(at+"tools", "", config.get("tools"))
+		system := config.get("systemInstruction", "system_instruction")
+		r.addMessage(System, at+string(system.key), "system", system)
+		r.Settings = append(r.Settings, Setting{Name: "cachedContent", Value: config.get("cachedContent", "cached_content").format(asRendered)})
 		r.addMessages("contents", body.get("contents"))
 	}
 }
@@ -97,8 +106,8 @@ func (r *Request) addTools(path, namespace string, list node) {
 			if name == "" && len(tool.children) > 0 {
 				name = string(tool.children[0].key) // a built-in tool of Gemini's
 			}
-			if tool.get("authorization", "headers").exists() {
-				tool = tool.without("authorization", "headers") // a remote MCP server's secrets
+			if tool.get(connectionKeys...).exists() {
+				tool = tool.without(connectionKeys...)
 			}
 			r.add(Tools, Block{Path: at, Name: ToolName(namespace, name), Content: tool.format(asRendered), source: tool}, tool)
 		}

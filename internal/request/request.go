@@ -86,7 +86,7 @@ type Request struct {
 }
 
 // Parse reads a request body. It also takes one that a capture tool has wrapped
-// in "request" or "body".
+// in "request" or "body", as an object or as a string.
 func Parse(data []byte) (*Request, error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		return nil, errors.New("the file is UTF-16; save it as UTF-8")
@@ -97,6 +97,11 @@ func Parse(data []byte) (*Request, error) {
 	}
 	r := &Request{calls: map[string]string{}}
 	for ; body.exists(); body = body.get("request", "body") {
+		if body.isString() {
+			if body, err = parseJSON([]byte(body.text())); err != nil {
+				return nil, fmt.Errorf("the wrapped body is not JSON: %w", err)
+			}
+		}
 		if model := body.get("model", "modelId"); model.isString() {
 			r.Model = model.text()
 		}

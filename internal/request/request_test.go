@@ -212,3 +212,31 @@ func FuzzCompare(f *testing.F) {
 		}
 	})
 }
+
+func TestReadsBodiesAsPeopleCaptureThem(t *testing.T) {
+	for name, body := range map[string]string{
+		"Gemini's Python SDK":     `{"contents":"Hi","config":{"system_instruction":"VALUE"}}`,
+		"Gemini's TypeScript SDK": `{"contents":"Hi","config":{"tools":[{"functionDeclarations":[{"name":"VALUE"}]}]}}`,
+		"Gemini's explicit cache": `{"contents":"Hi","config":{"cached_content":"VALUE"}}`,
+		"extra_body":              `{"messages":[],"extra_body":{"prompt_cache_key":"VALUE"}}`,
+		"a stored prompt":         `{"input":"Hi","prompt":{"id":"p","version":"VALUE"}}`,
+		"a body kept as a string": `{"url":"/v1/messages","body":"{\"system\":\"VALUE\",\"messages\":[]}"}`,
+	} {
+		if compare(t, body, body).Breaks() || !compare(t, body, strings.Replace(body, "VALUE", "other", 1)).Breaks() {
+			t.Errorf("%s: the change is not told from no change", name)
+		}
+	}
+}
+
+func TestDroppingTheMarkersBreaksTheCache(t *testing.T) {
+	if c := compare(t, fill(Anthropic), strings.ReplaceAll(fill(Anthropic), "cache_control", "unused")); c.First != nil || !c.Breaks() {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestAServersAddressIsNotShown(t *testing.T) {
+	const body = `{"input":"Hi","tools":[{"type":"mcp","server_label":%q,"server_url":"http://localhost/?key=hunter2"}]}`
+	if got := compare(t, fmt.Sprintf(body, "a"), fmt.Sprintf(body, "b")).Text(); strings.Contains(got, "localhost") || !strings.Contains(got, "server_label") {
+		t.Error(got)
+	}
+}
