@@ -23,6 +23,9 @@ type Patch map[string][]int
 // repository, from whose top git's paths start.
 func Parse(data []byte, prefix string) (Patch, error) {
 	data = bytes.TrimPrefix(data, []byte(workspace.BOM))
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) { // as Windows PowerShell redirects it
+		return nil, errors.New("the file is UTF-16; write it with git diff --output=FILE")
+	}
 	files, err := diff.ParseMultiFileDiff(data)
 	if err != nil {
 		return nil, fmt.Errorf("not a unified diff: %w", err)
@@ -30,11 +33,19 @@ func Parse(data []byte, prefix string) (Patch, error) {
 	if len(files) == 0 && len(bytes.TrimSpace(data)) > 0 {
 		return nil, errors.New("not a unified diff: it has no file header; git diff needs --no-color")
 	}
+	// Once a path shows where the paths start, the others are outside the project.
+	fromTop := slices.ContainsFunc(files, func(file *diff.FileDiff) bool { return strings.HasPrefix(newName(file), prefix+"/") })
 	p := Patch{}
 	for _, file := range files {
-		name := strings.TrimPrefix(newName(file), prefix+"/")
+		name, inside := strings.CutPrefix(newName(file), prefix+"/")
+		if !inside && fromTop {
+			continue
+		}
 		lines := p[name]
 		for _, hunk := range file.Hunks {
+			if !changesLines(hunk) {
+				return nil, fmt.Errorf("not a unified diff: a hunk of %s adds and removes no line, as with --word-diff", name)
+			}
 			lines = append(lines, touched(hunk)...)
 		}
 		slices.Sort(lines)
@@ -52,6 +63,15 @@ func newName(file *diff.FileDiff) string {
 		name = rest
 	}
 	return path.Clean(name)
+}
+
+func changesLines(hunk *diff.Hunk) bool {
+	for line := range bytes.Lines(hunk.Body) {
+		if line[0] == '+' || line[0] == '-' {
+			return true
+		}
+	}
+	return false
 }
 
 func touched(hunk *diff.Hunk) []int {

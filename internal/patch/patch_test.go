@@ -19,6 +19,7 @@ func TestParse(t *testing.T) {
 		"no prefix":              {"--- b/f\n+++ b/f\n" + change, Patch{"b/f": {1}}},
 		"diff -ru":               {"--- old/f\t2024-01-01 00:00:00.000000000 +0000\n+++ new/f\t2024-01-01 00:00:00.000000000 +0000\n" + change, Patch{"f": {1}}},
 		"project in a subfolder": {"--- a/app/f\n+++ b/app/f\n" + change, Patch{"f": {1}}},
+		"namesake at the top":    {"--- a/f\n+++ b/f\n" + change + "--- a/app/g\n+++ b/app/g\n" + change, Patch{"g": {1}}},
 		"space":                  {"--- a/my f\t\n+++ b/my f\t\n" + change, Patch{"my f": {1}}},
 		"accent":                 {"--- \"a/\\303\\251\"\n+++ \"b/\\303\\251\"\n" + change, Patch{"é": {1}}},
 		"CRLF":                   {strings.ReplaceAll("--- a/f\n+++ b/f\n"+change, "\n", "\r\n"), Patch{"f": {1}}},
@@ -34,7 +35,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestWhatIsNoDiffIsRefused(t *testing.T) {
-	for _, input := range []string{"agent.yaml\nAGENTS.md\n", "\x1b[1m--- a/f\x1b[m\n\x1b[1m+++ b/f\x1b[m\n", "\xff\xfe-\x00-\x00-\x00"} {
+	for _, input := range []string{"agent.yaml\nAGENTS.md\n", "--- a/f\n+++ b/f\n@@ -1 +1 @@\n a [-b-]{+c+}\n", "\x1b[1m--- a/f\x1b[m\n\x1b[1m+++ b/f\x1b[m\n", "\xff\xfe-\x00-\x00-\x00"} {
 		if p, err := Parse([]byte(input), "."); err == nil {
 			t.Errorf("%q gave %v", input, p)
 		}
