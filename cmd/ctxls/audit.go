@@ -10,6 +10,7 @@ import (
 
 	"github.com/ctxls/ctxls/internal/audit"
 	"github.com/ctxls/ctxls/internal/audit/logs"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/engine"
 	"github.com/ctxls/ctxls/internal/report"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -68,6 +69,10 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	meter.clear()
 	if err != nil {
 		return err
+	}
+	if r.Hits+r.Missed == 0 {
+		return fmt.Errorf("the logs have no turn with token usage (%s); a streamed call needs its final response",
+			display.Count(r.Skipped.Malformed, "malformed line"))
 	}
 	switch out := cmd.OutOrStdout(); f.format {
 	case "json":

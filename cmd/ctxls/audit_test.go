@@ -27,7 +27,8 @@ func TestAudit(t *testing.T) {
 	log := fmt.Sprintf(`{"type":"session","cwd":%q}
 {"type":"message","message":{"role":"assistant","model":"ours","usage":{"input":1000000}}}`, project)
 	for path, content := range map[string]string{
-		filepath.Join(home, "s.jsonl"): log, "here.jsonl": log, ".ctxls.toml": "[models.ours]\ninput_price = 2\ncache_read_price = 0.5\n",
+		filepath.Join(home, "s.jsonl"): log, "here.jsonl": log, "bare.jsonl": `{"request":{"messages":[]},"response":{}}`,
+		".ctxls.toml": "[models.ours]\ninput_price = 2\ncache_read_price = 0.5\n",
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
@@ -38,6 +39,7 @@ func TestAudit(t *testing.T) {
 	expect(exitClean, "<svg", "--format", "html")
 	expect(exitFailure, "not a log", ".ctxls.toml")
 	expect(exitFailure, `no tool named "raed"`, "--core", "raed")
+	expect(exitFailure, "no turn with token usage", "bare.jsonl")
 	expect(exitFailure, "0 or more", "--idle-turns", "-1")
 }
 

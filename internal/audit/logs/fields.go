@@ -60,8 +60,10 @@ func (m *moment) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		if len(text) > 10 && text[10] == ' ' { // as Python prints a datetime
 			text = text[:10] + "T" + text[11:]
 		}
-		if m.at, _ = time.Parse(time.RFC3339, text); m.at.IsZero() {
-			m.at, _ = time.Parse("2006-01-02T15:04:05", text)
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700"} {
+			if m.at, _ = time.Parse(layout, text); !m.at.IsZero() {
+				break
+			}
 		}
 	} else if n, _ := strconv.ParseFloat(string(raw), 64); n > 1e11 {
 		m.at = time.UnixMilli(int64(n))

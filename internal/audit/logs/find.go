@@ -15,8 +15,8 @@ import (
 type Set struct {
 	// Logs are oldest first, so that a fork comes after the log that it copies.
 	Logs []*Log
-	// Passed are the .jsonl files in the folders that are not logs or could not
-	// be read, each with the reason.
+	// Passed are the files that are not logs or could not be read,
+	// each with the reason.
 	Passed []string
 
 	seen map[string]bool
@@ -32,10 +32,15 @@ func Collect(paths []string) (*Set, error) {
 			continue
 		}
 		log, err := open(path)
-		if err != nil {
+		switch {
+		case errors.Is(err, errNotALog) && len(paths) > 1:
+			// A shell pattern also matches the logs of sessions that never began.
+			s.Passed = append(s.Passed, describe(path, err).Error())
+		case err != nil:
 			return nil, describe(path, err)
+		default:
+			s.add(log)
 		}
-		s.add(log)
 	}
 	s.finish()
 	return s, nil

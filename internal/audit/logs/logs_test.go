@@ -204,6 +204,10 @@ func TestCollect(t *testing.T) {
 	if err != nil || len(set.Logs) != 1 || len(set.Passed) != 1 {
 		t.Errorf("got %+v, %v", set, err)
 	}
+	set, err = Collect([]string{write(t, filepath.Join(dir, "empty"), ""), log})
+	if err != nil || len(set.Logs) != 1 || len(set.Passed) != 1 {
+		t.Errorf("with an empty file, got %+v, %v", set, err)
+	}
 	for path, want := range map[string]string{
 		other: "not a log", filepath.Join(dir, "absent"): "absent: ", write(t, filepath.Join(dir, "wide"), "\xff\xfe{\x00"): "UTF-16",
 	} {
@@ -265,4 +269,13 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPairsAsAProxyLogsThem(t *testing.T) {
+	const line = `{"timestamp":"2027-01-02T10:00:00+0100","request":{"body":"{\"messages\":[]}"},"response":{"body":"{\"usage\":{\"input_tokens\":7}}"}}`
+	var got Turn
+	err := (&Log{Format: Pairs}).Read(strings.NewReader(line), nil, &Skipped{}, func(turn *Turn) { got = *turn })
+	if err != nil || got.Usage.Input != 7 || got.Time.UTC().Hour() != 9 {
+		t.Errorf("got %+v, %v", got, err)
+	}
 }

@@ -19,7 +19,7 @@ type pair struct {
 	Session   jsontext.Value `json:"session"`
 	Model     string         `json:"model"`
 	Request   jsontext.Value `json:"request"`
-	Response  response       `json:"response"`
+	Response  capture        `json:"response"`
 
 	turn     Turn
 	messages []message
@@ -73,7 +73,7 @@ func (r *pairReader) decode(line []byte, p *pair) error {
 	}
 	model, _ := r.catalog.Lookup(p.turn.Model)
 	r.summarise(p, body, model)
-	p.Request, p.Response = nil, response{}
+	p.Request, p.Response = nil, capture{}
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 // A response has the fields of every API's response that an audit needs.
 type response struct {
 	// Body is set where a capture tool has wrapped the response.
-	Body *response `json:"body"`
+	Body *capture `json:"body"`
 
 	Model        string `json:"model"`
 	ModelVersion string `json:"modelVersion,case:ignore"`
@@ -29,6 +29,20 @@ type response struct {
 	Choices    replyPart `json:"choices"`
 	Output     replyPart `json:"output"`
 	Candidates replyPart `json:"candidates"`
+}
+
+// A capture is a response, logged as an object or as the text of one.
+type capture struct{ response }
+
+func (c *capture) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() != '"' {
+		return json.UnmarshalDecode(dec, &c.response)
+	}
+	text, err := dec.ReadToken()
+	if err != nil {
+		return err
+	}
+	return unmarshal([]byte(text.String()), &c.response)
 }
 
 func (r *response) calls() []string {
