@@ -159,7 +159,8 @@ func (a *Agent) listing() string {
 }
 
 // lines is the segment's display with each tool or skill on a line of its own,
-// since tool lists are sent with no line breaks.
+// since tool lists are sent with no line breaks. Paths are relative, as in the
+// hash, so that a diff can be shared without naming the user's folders.
 func (s *Segment) lines() string {
 	var out strings.Builder
 	for i := range s.Parts {
@@ -167,7 +168,11 @@ func (s *Segment) lines() string {
 		if i > 0 && p.Item != "" && p.Item != s.Parts[i-1].Item && !strings.HasSuffix(out.String(), "\n") {
 			out.WriteByte('\n')
 		}
-		out.WriteString(p.Display())
+		if p.Form == Text {
+			out.WriteString(cmp.Or(p.HashAs, p.Text))
+		} else {
+			out.WriteString(p.Display())
+		}
 	}
 	return out.String() + "\n"
 }

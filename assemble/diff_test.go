@@ -53,3 +53,12 @@ func TestAnotherModelSharesNoCache(t *testing.T) {
 		t.Errorf("invalidated %d:\n%s", d.Invalidated, d.Unified())
 	}
 }
+
+func TestUnifiedNamesNoAbsolutePath(t *testing.T) {
+	in := func(text string) *assemble.Agent {
+		return &assemble.Agent{Segments: []assemble.Segment{{Parts: []assemble.Part{{Text: "/home/me/A.md", HashAs: "A.md"}, {Text: text}}}}}
+	}
+	if d := assemble.Compare(in(": old"), in(": new"), words{}, false); !strings.Contains(d.Unified(), "+A.md: new") {
+		t.Error(d.Unified())
+	}
+}

@@ -108,6 +108,8 @@ func (a *AgentDiff) fields(code func(string) string) [][2]string {
 		fields = append(fields, [2]string{"Cost", fmt.Sprintf("%s cached, %s uncached, per 1,000 requests",
 			both(about+before.Cached.String(), about+after.Cached.String()),
 			both(about+before.Uncached.String(), about+after.Uncached.String()))})
+	} else if a.NewModel != "" && a.NewCost == nil {
+		fields = append(fields, [2]string{"Cost", "no price is known for the model; set one in .ctxls.toml"})
 	}
 	return fields
 }
