@@ -53,6 +53,8 @@ var scripts = []struct{ script, want string }{
 	{`date +%-H:%M`, "session: date +%-H:%M"},
 	{`date -d "$x" +%s`, ""},
 	{`date >&2; date >/dev/null; t=$(date +%s)`, ""},
+	{`exec >>/tmp/hook.log 2>&1; date; cat NOTES.md`, ""},
+	{`exec 2>/dev/null </dev/null; (exec >&2; git log); date`, "session: date"},
 	{`KEY=secret env TZ=UTC date`, "session: date"},
 	{`x=$(date); (x=1; y=$(date -u)); echo "$x$y"`, "session: date"},
 	{`git symbolic-ref refs/remotes/origin/HEAD`, ""},

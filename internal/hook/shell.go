@@ -118,10 +118,23 @@ func (sh *shell) branch(stmts []*syntax.Stmt, stdin flows) value {
 }
 
 func (sh *shell) block(stmts []*syntax.Stmt, stdin flows) (out value) {
+	diverted := false
 	for _, stmt := range stmts {
-		out = out.join(sh.statement(stmt, stdin))
+		if printed := sh.statement(stmt, stdin); !diverted {
+			out = out.join(printed)
+		}
+		diverted = diverted || divertsOutput(stmt)
 	}
 	return out
+}
+
+// divertsOutput reports whether a statement is like `exec >log`, after which
+// nothing reaches the harness.
+func divertsOutput(stmt *syntax.Stmt) bool {
+	c, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(c.Args) == 1 && c.Args[0].Lit() == "exec" && slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
+		return (r.N == nil || r.N.Value == "1") && !strings.HasPrefix(r.Op.String(), "<")
+	})
 }
 
 func (sh *shell) statement(stmt *syntax.Stmt, stdin flows) value {
