@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -17,6 +18,7 @@ import (
 // timeCommands runs the commands in turn, so that they share any noise, and
 // leaves out the first round. A command with no program gets an empty series.
 func timeCommands(dir string, rounds int, commands ...[]string) ([]series, error) {
+	forgetOwnPeak()
 	results := make([]series, len(commands))
 	for round := range rounds + 1 {
 		for i, args := range commands {
@@ -38,6 +40,12 @@ func timeCommands(dir string, rounds int, commands ...[]string) ([]series, error
 		}
 	}
 	return results, nil
+}
+
+// forgetOwnPeak is for Linux, where a child's peak memory starts at its parent's.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file
 }
 
 func peakMemory(state *os.ProcessState) int64 {
@@ -103,8 +111,8 @@ func (b *bench) growth() error {
 		args     []string
 	}{
 		{"`check` on %d Python files", 2_000, python.project, []string{"check"}},
-		{"`check` on a prompt of %d bytes", 500_000, promptFile, []string{"check"}},
-		{"`prefix` on a prompt of %d bytes", 500_000, promptFile, []string{"prefix", "CLAUDE.md"}},
+		{"`check` on a prompt of %d bytes", 500_000, manifest, []string{"check"}},
+		{"`prefix` on a prompt of %d bytes", 500_000, manifest, []string{"prefix", "agent.yaml"}},
 		{"`check` on %d skills", 500, skills, []string{"check"}},
 	} {
 		var usual series

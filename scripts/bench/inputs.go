@@ -69,6 +69,14 @@ func promptFile(size int) project {
 	return project{"CLAUDE.md": text[:middle] + "This is " + cursor + ".\n\n" + text[middle:]}
 }
 
+// manifest holds the large prompts, since Claude Code skips a CLAUDE.md of 5 MB.
+func manifest(size int) project {
+	return project{
+		"agent.yaml": "name: support\nmodel: claude-sonnet-4-5\nsystem_prompt_file: prompt.md\n",
+		"prompt.md":  newWriter().markdown(size),
+	}
+}
+
 func skills(count int) project {
 	w, files := newWriter(), promptFile(5_600)
 	for i := range count {
