@@ -15,10 +15,24 @@ const guideline = `## Reading files
 
 var boundsReads = pattern(`search (?:the file |files )?first|only the (?:lines|sections|parts) (?:you need|around)|offset.{1,8}limit|只读取需要的`)
 
+// hasGuideline runs the expression only where one of its branches may start.
+func hasGuideline(source string) bool {
+	const longestMatch = 48
+	source = strings.ToLower(source)
+	for _, opening := range []string{"search ", "only the ", "offset", "只读取"} {
+		for _, rest, found := strings.Cut(source, opening); found; _, rest, found = strings.Cut(rest, opening) {
+			if boundsReads().MatchString(opening + rest[:min(len(rest), longestMatch)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // AddGuideline is the edit that ends a Markdown instruction file with a short
 // rule on bounded reads. It reports false if the file has such a rule.
 func AddGuideline(file *workspace.File) (facts.Fix, bool) {
-	if boundsReads().MatchString(file.Text) {
+	if hasGuideline(file.Text) {
 		return facts.Fix{}, false
 	}
 	gap := ""
