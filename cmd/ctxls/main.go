@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -67,12 +66,4 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newToolsCommand())
 	root.AddCommand(newAuditCommand())
 	return root
-}
-
-// collectLess trades memory for time in a command that makes one pass, since
-// most of what a pass allocates stays in use until it ends.
-func collectLess(*cobra.Command, []string) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 }
