@@ -27,6 +27,11 @@ type (
 		name    string
 		options facts.Options
 	}
+	// Each sink is cached by itself, so an edit spares those that did not read the file.
+	sinkKey struct {
+		fileKey
+		index int
+	}
 	sourcesKey struct{}
 )
 
@@ -55,13 +60,15 @@ func readFile(v *workspace.View, name string, options facts.Options) []*result {
 	for _, broken := range unit.Errors {
 		examined.Problems = append(examined.Problems, facts.Problem{Span: unit.Span(broken), Message: "syntax error", Quiet: true})
 	}
-	results := []*result{{Set: examined}}
-	for _, s := range findSinks(unit, options.Config.Sinks) {
-		if r := s.read(v, unit); r != nil {
-			results = append(results, r)
-		}
+	sinks := findSinks(unit, options.Config.Sinks)
+	keys := make([]sinkKey, len(sinks))
+	for i := range keys {
+		keys[i] = sinkKey{fileKey{name, options}, i}
 	}
-	return results
+	results := workspace.Map(v, keys, func(v *workspace.View, key sinkKey) *result {
+		return workspace.Memo(v, key, func(v *workspace.View) *result { return sinks[key.index].read(v, eval.Load(v, name)) })
+	})
+	return append([]*result{{Set: examined}}, slices.DeleteFunc(results, func(r *result) bool { return r == nil })...)
 }
 
 // distinct drops each result that a surer sink already covers. A prompt is often

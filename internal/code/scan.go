@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -69,7 +70,7 @@ func (s scan) mayDefineAgent() bool {
 }
 
 func (s scan) has(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(string(s), word) })
+	return slices.ContainsFunc(words, func(word string) bool { return text.Contains(string(s), word) })
 }
 
 // goesOn reports whether an identifier has the word and then one of the endings.
@@ -99,7 +100,7 @@ func isKey(before, after string) bool {
 
 func (s scan) any(word string, test func(before, after string) bool) bool {
 	for from := 0; ; {
-		i := strings.Index(string(s[from:]), word)
+		i := text.Index(string(s[from:]), word)
 		if i < 0 {
 			return false
 		}

@@ -60,6 +60,18 @@ func Memo[T any](v *View, key any, compute func(*View) T) T {
 	return value
 }
 
+// CostlyMemo is [Memo] for a value that goroutines often want at the same moment.
+// One computes it while the others wait, so compute must not ask for its own key.
+func CostlyMemo[T any](v *View, key any, compute func(*View) T) T {
+	turn, ok := v.w.turns.Load(key)
+	if !ok {
+		turn, _ = v.w.turns.LoadOrStore(key, new(sync.Mutex))
+	}
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	return Memo(v, key, compute)
+}
+
 // store keeps the first of two racing results, so that all callers share one.
 func (w *Workspace) store(key any, old, computed *entry) *entry {
 	w.mu.Lock()

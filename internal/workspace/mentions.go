@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ctxls/ctxls/internal/text"
 )
 
 // IsSource reports whether the file is code in a language that ctxls reads.
@@ -23,7 +25,29 @@ type wordIndex struct {
 	files []indexedFile // sorted by name
 
 	mu      sync.Mutex
-	answers map[string]*entry
+	answers map[Search]*answer
+}
+
+// A Search picks among the source files that hold an identifier. It must be comparable.
+type Search interface {
+	Word() string
+	// Matches must be false for a text without the word.
+	Matches(name, text string) bool
+}
+
+type answer struct {
+	cell  *cell
+	hash  uint64 // of the word
+	names []string
+}
+
+// A mention is a search for an identifier, however it is used.
+type mention string
+
+func (m mention) Word() string { return string(m) }
+
+func (m mention) Matches(_, source string) bool {
+	return HasWord(source, string(m), func(int) bool { return true })
 }
 
 type indexedFile struct {
@@ -37,30 +61,41 @@ type (
 )
 
 // Mentions lists, sorted, the source files among [View.Files] that hold the identifier.
-func (v *View) Mentions(word string) []string {
-	index := Memo(v, indexKey{}, buildIndex)
+func (v *View) Mentions(word string) []string { return v.Find(mention(word)) }
+
+// Find lists, sorted, the source files among [View.Files] that a search picks.
+func (v *View) Find(s Search) []string {
+	index := CostlyMemo(v, indexKey{}, buildIndex)
+	index.mu.Lock()
+	found := index.answers[s]
+	index.mu.Unlock()
+	if found == nil {
+		found = index.add(s)
+	}
+	v.depend(found.cell)
+	return found.names
+}
+
+// add keeps the first of two racing answers, since only that one will be expired.
+func (index *wordIndex) add(s Search) *answer {
+	found := &answer{cell: &cell{}, hash: hashWord(s.Word())}
+	for i := range index.files {
+		if index.files[i].matches(s, found.hash) {
+			found.names = append(found.names, index.files[i].name)
+		}
+	}
 	index.mu.Lock()
 	defer index.mu.Unlock()
-	answer := index.answers[word]
-	if answer == nil {
-		var names []string
-		hash := hashWord(word)
-		for i := range index.files {
-			if index.files[i].holds(word, hash) {
-				names = append(names, index.files[i].name)
-			}
-		}
-		answer = &entry{&cell{}, names}
-		index.answers[word] = answer
+	if index.answers[s] == nil {
+		index.answers[s] = found
 	}
-	v.depend(answer.cell)
-	return answer.value.([]string)
+	return index.answers[s]
 }
 
 func buildIndex(v *View) *wordIndex {
 	names := slices.DeleteFunc(slices.Clone(v.Files()), func(name string) bool { return !IsSource(name) })
 	untracked := &View{w: v.w} // updateIndex follows the changes to these files
-	return &wordIndex{files: Map(untracked, names, indexFile), answers: map[string]*entry{}}
+	return &wordIndex{files: Map(untracked, names, indexFile), answers: map[Search]*answer{}}
 }
 
 func indexFile(v *View, name string) indexedFile {
@@ -87,31 +122,34 @@ func (w *Workspace) updateIndex() {
 			continue
 		}
 		index.files[i] = indexFile(&View{w: w}, name)
-		for word, answer := range index.answers {
-			_, held := slices.BinarySearch(answer.value.([]string), name)
-			if held != index.files[i].holds(word, hashWord(word)) {
-				delete(index.answers, word)
-				w.expire(answer.cell)
+		for s, found := range index.answers {
+			_, held := slices.BinarySearch(found.names, name)
+			if held != index.files[i].matches(s, found.hash) {
+				delete(index.answers, s)
+				w.expire(found.cell)
 			}
 		}
 	}
 }
 
-func (f *indexedFile) holds(word string, hash uint64) bool {
-	if word == "" || !f.filter.mayHold(hash) {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(f.text[from:], word)
+func (f *indexedFile) matches(s Search, hash uint64) bool {
+	return f.filter.mayHold(hash) && s.Matches(f.name, f.text)
+}
+
+// HasWord reports whether an identifier stands in a text at an offset that passes the test.
+func HasWord(source, word string, test func(start int) bool) bool {
+	for from := 0; word != ""; {
+		i := text.Index(source[from:], word)
 		if i < 0 {
-			return false
+			break
 		}
 		start, end := from+i, from+i+len(word)
-		if (start == 0 || !IsWordByte(f.text[start-1])) && (end == len(f.text) || !IsWordByte(f.text[end])) {
+		if (start == 0 || !IsWordByte(source[start-1])) && (end == len(source) || !IsWordByte(source[end])) && test(start) {
 			return true
 		}
 		from = end
 	}
+	return false
 }
 
 // A wordFilter is a Bloom filter of the identifiers in a text.

@@ -13,7 +13,7 @@ type listingKey struct{}
 // fixtures, vendored and git-ignored files unless they were named, and it does
 // not follow symbolic links. Whatever it leaves out can still be read.
 func (v *View) Files() []string {
-	return Memo(v, listingKey{}, func(v *View) []string {
+	return CostlyMemo(v, listingKey{}, func(v *View) []string {
 		files := v.walk(".", v.ignoreRules("."), v.w.options.Shallow)
 		for _, name := range v.w.named {
 			name, kind, err := v.resolve(name)

@@ -36,6 +36,7 @@ type Workspace struct {
 	revision uint64
 	mu       sync.Mutex
 	entries  map[any]*entry
+	turns    sync.Map        // a mutex for each key of CostlyMemo
 	changed  map[string]bool // files changed since the index last looked
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/code/lower"
+	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -59,18 +60,14 @@ func (f *frame) search(s search) []string {
 	if s.language == ir.Go && s.dir == "" && s.word[0] > 'Z' { // not exported
 		s.dir = path.Dir(f.unit.Source.Path)
 	}
-	return workspace.Memo(f.e.view, s, func(v *workspace.View) []string {
-		var found []string
-		for _, name := range v.Mentions(s.word) {
-			if lower.Language(name) != s.language || s.dir != "" && path.Dir(name) != s.dir {
-				continue
-			}
-			if file, err := v.Read(name); err == nil && occurs(file.Text, s.word, s.as) && strings.Contains(file.Text, s.with) {
-				found = append(found, name)
-			}
-		}
-		return found
-	})
+	return f.e.view.Find(s)
+}
+
+func (s search) Word() string { return s.word }
+
+func (s search) Matches(name, source string) bool {
+	return (s.dir == "" || path.Dir(name) == s.dir) && lower.Language(name) == s.language &&
+		occurs(source, s.word, s.as) && text.Contains(source, s.with)
 }
 
 // modules yields the top level of each file that a search finds.
@@ -84,22 +81,12 @@ func (f *frame) modules(s search) iter.Seq[*frame] {
 	}
 }
 
-func occurs(text, word string, as usage) bool {
+func occurs(source, word string, as usage) bool {
 	const context = 200
-	for from := 0; ; {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			return false
-		}
-		start := from + i
-		from = start + len(word)
-		if start > 0 && workspace.IsWordByte(text[start-1]) || from < len(text) && workspace.IsWordByte(text[from]) {
-			continue
-		}
-		before := text[max(start-context, 0):start]
-		after, _, _ := strings.Cut(text[from:min(from+context, len(text))], "\n")
-		if as.matches(before[strings.LastIndexByte(before, '\n')+1:], after) {
-			return true
-		}
-	}
+	return workspace.HasWord(source, word, func(start int) bool {
+		end := start + len(word)
+		before := source[max(start-context, 0):start]
+		after, _, _ := strings.Cut(source[end:min(end+context, len(source))], "\n")
+		return as.matches(before[strings.LastIndexByte(before, '\n')+1:], after)
+	})
 }

@@ -24,7 +24,7 @@ type unitKey string
 
 // Load returns a source file's unit, or nil if it is unreadable or generated.
 func Load(v *workspace.View, name string) *Unit {
-	return workspace.Memo(v, unitKey(name), func(v *workspace.View) *Unit {
+	return workspace.CostlyMemo(v, unitKey(name), func(v *workspace.View) *Unit {
 		file, err := v.Read(name)
 		if err != nil || !workspace.IsSource(name) || isGenerated(file.Text) {
 			return nil
