@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/text"
 )
@@ -11,6 +13,16 @@ type Fix struct {
 	// Safe means that behaviour is kept and the new code cannot raise.
 	Safe  bool
 	Edits []text.Edit
+	// Moves means that the fix takes text out of a prompt and gives it to one agent.
+	Moves bool
+}
+
+// SoundFor is the fixes that also suit another agent with the same fault, given
+// that agent's own. It would lose a text that is moved to where it does not look.
+func SoundFor(fixes, others []Fix) []Fix {
+	return slices.DeleteFunc(slices.Clone(fixes), func(fix Fix) bool {
+		return fix.Moves && !slices.ContainsFunc(others, func(other Fix) bool { return slices.Equal(fix.Edits, other.Edits) })
+	})
 }
 
 // A Remedy is the kind of change that a fix makes.
@@ -47,14 +59,22 @@ func (s *Set) Offer(remedy Remedy, at assemble.Span, fixes func() []Fix) {
 }
 
 // FixesAt returns the first fixes that are offered for the fact at a span.
-func (s *Set) FixesAt(remedy Remedy, at assemble.Span) []Fix {
+func (s *Set) FixesAt(remedy Remedy, at assemble.Span) (fixes []Fix) {
+	var all [][]Fix
 	for _, o := range s.Offers {
 		if o.Remedy != remedy || o.At != at {
 			continue
 		}
-		if fixes := o.Fixes(); len(fixes) > 0 {
-			return fixes
+		offered := o.Fixes()
+		if all = append(all, offered); len(fixes) == 0 {
+			fixes = offered
+		}
+		if len(fixes) > 0 && !slices.ContainsFunc(fixes, func(fix Fix) bool { return fix.Moves }) {
+			break
 		}
 	}
-	return nil
+	for _, offered := range all {
+		fixes = SoundFor(fixes, offered)
+	}
+	return fixes
 }

@@ -96,7 +96,7 @@ func move(slots []slot, dialect template.Dialect, to *destination) []facts.Fix {
 			edits = append(edits, cut...)
 		}
 		if to.doc == nil || to.doc.Check(edits) != nil {
-			return fix(title, false, edits)
+			return []facts.Fix{{Title: title, Edits: edits, Moves: true}}
 		}
 	}
 	return nil
@@ -134,12 +134,15 @@ func isWrapped(src string, start, end int) bool {
 	before := strings.TrimRight(src[:start], " \t\r")
 	previous, afterBreak := strings.CutSuffix(before, "\n")
 	previous = strings.TrimSuffix(previous, "\r")
+	if afterBreak && strings.HasSuffix(previous, ":") && src[start] == '{' { // a value under its label
+		return true
+	}
 	open := afterBreak && previous != "" && strings.IndexByte(".!?:\n>", previous[len(previous)-1]) < 0
 	if open && (isLower(src[start:]) || src[start] == '{') {
 		return true
 	}
 	next, beforeBreak := strings.CutPrefix(strings.TrimPrefix(src[end:], "\r"), "\n")
-	return beforeBreak && strings.IndexByte(".!?", src[end-1]) < 0 && isLower(next)
+	return beforeBreak && strings.IndexByte(".!?", src[end-1]) < 0 && isLower(strings.TrimLeft(next, " \t"))
 }
 
 // cut removes the sentence with the space on one side of it.

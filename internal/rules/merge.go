@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/facts"
 )
 
 // delimiterBytes is how far two front ends may disagree on the edges of one
@@ -18,12 +19,15 @@ func Merge(findings []Finding) []Finding {
 	sorted := slices.Clone(findings)
 	slices.SortStableFunc(sorted, comparePlace)
 	var merged []Finding
-	for _, f := range sorted {
-		if n := len(merged); n > 0 && comparePlace(merged[n-1], f) == 0 {
-			merged[n-1].absorb(f)
-		} else {
-			merged = append(merged, f)
+	for len(sorted) > 0 {
+		f, same := sorted[0], 1
+		for ; same < len(sorted) && comparePlace(f, sorted[same]) == 0; same++ {
+			f.absorb(sorted[same])
 		}
+		for _, other := range sorted[:same] {
+			f.Fixes = facts.SoundFor(f.Fixes, other.Fixes)
+		}
+		merged, sorted = append(merged, f), sorted[same:]
 	}
 	return mergePaths(merged)
 }

@@ -188,7 +188,7 @@ func (m *Sentence) fix(title string, target ir.Node, edits ...text.Edit) []facts
 	if !m.isVisibleAt(target) || m.servesOthers(target) {
 		return nil
 	}
-	return fix(title, append(slices.Clone(m.cut), edits...)...)
+	return []facts.Fix{{Title: title, Edits: append(slices.Clone(m.cut), edits...), Moves: true}}
 }
 
 // record writes a flat record from keys and values that are already code.
