@@ -49,7 +49,10 @@ var (
 		`(?:before|prior\s+to)\s+(?:you\s+)?(?:\w+\s+){0,2}(?:edit|modif|chang|patch|touch)\w*)\b`)
 	// endsObject matches what may follow "file" if that is the end of the noun.
 	endsObject = pattern(`^[*_]*(?:\s*$|\s*[^\s\w'’/-]|\s+-|\s+(?:before|prior|first|when|whenever|to|and|so|for|with|using|by|in|into|at|on|rather|instead|not|you|that|every|each|as|even|regardless)\b)`)
-	keepsSense = pattern(`^(?:\s*$|\s+(?:before|prior\s+to)\s[^,;—(]*$)`)
+	// goesOn finds where the sentence turns to when to read, or to what else to do.
+	goesOn = pattern(`,?\s+(?:before|prior\s+to|and|then)\s`)
+	// insists matches words that still ask for all of the file.
+	insists = pattern(`\b(?:entire\w*|whole|full\w*|complete\w*|parts?|partial\w*|lines?|offset|limit|skim\w*|even|regardless|grep|search\w*)\b`)
 )
 
 func englishOrder(s string, sentence Range) (Order, bool) {
@@ -76,10 +79,7 @@ func englishOrder(s string, sentence Range) (Order, bool) {
 		return order, true
 	}
 	// What follows, such as "rather than parts of it", would contradict the new words.
-	order.Rewrite = order.Range
-	if !keepsSense().MatchString(after) {
-		order.Rewrite.End = sentence.End
-	}
+	order.Rewrite = Range{order.Start, order.End + contradiction(after)}
 	order.Bounded = "search the file first and read only the lines you need (about 200 at a time)"
 	if strings.Contains(strings.ToLower(phrase), "files") {
 		order.Bounded = strings.Replace(order.Bounded, "the file", "files", 1)
@@ -88,4 +88,15 @@ func englishOrder(s string, sentence Range) (Order, bool) {
 		order.Bounded = "S" + order.Bounded[1:]
 	}
 	return order, true
+}
+
+// contradiction is how much of what follows an order has to go with it. A last
+// clause that says when, or gives another order, stays.
+func contradiction(after string) int {
+	for _, at := range goesOn().FindAllStringIndex(after, -1) {
+		if rest := after[at[0]:]; !insists().MatchString(rest) && strings.Count(rest, "(") == strings.Count(rest, ")") {
+			return at[0]
+		}
+	}
+	return len(after)
 }
