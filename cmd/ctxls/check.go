@@ -145,13 +145,17 @@ func (f *checkFlags) write(cmd *cobra.Command, c *report.Check) error {
 }
 
 func writeFixes(cmd *cobra.Command, outcome fix.Outcome, paths report.Paths) (err error) {
-	out, diff := cmd.OutOrStdout(), report.Patch(outcome.Changes, paths)
+	out := cmd.OutOrStdout()
+	diff, withheld := report.Patch(outcome.Changes, paths)
 	if isTerminal(out) || useColor(cmd, out) {
 		err = report.WritePatch(terminal(cmd), diff)
 	} else {
 		_, err = io.WriteString(out, diff)
 	}
 	cmd.PrintErrf("Would apply %s to %s.\n", display.Count(outcome.Fixed, "fix"), display.Count(len(outcome.Changes), "file"))
+	for _, name := range withheld {
+		cmd.PrintErrf("The patch leaves out %s, as it would show a value of env or headers. --fix does change it.\n", display.Line(name))
+	}
 	return err
 }
 

@@ -19,7 +19,7 @@ func everything(t *testing.T) string {
 	t.Helper()
 	var out strings.Builder
 	for _, command := range []string{
-		"check", "check --format json", "check --format sarif", "check --format github",
+		"check", "check --format json", "check --format sarif", "check --format github", "check --diff --unsafe-fixes",
 		"prefix", "prefix --format json",
 		"diff", "diff HEAD HEAD", "diff --format json", "diff --format markdown",
 	} {
@@ -133,7 +133,9 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		".mcp.json": `{"mcpServers": {"a": {"command": "a", "env": {"K": "SECRET-env", "L": "${SERVICE_KEY}"}},` +
 			` "b": {"type": "http", "url": "https://example.com", "headers": {"X": "SECRET-header"}}}}`,
 		".claude/settings.json": `{"env": {"K": "SECRET-settings"}, "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}}`,
-		".codex/config.toml":    "[mcp_servers.a]\ncommand = 'a'\nenv = { K = 'SECRET-codex' }\n",
+		".pi/mcp.json":          `{"mcpServers": {"a": {"env": {"K": SECRET-unquoted}}}}`,
+		"hook.sh":               "echo \"hookSpecificOutput additionalContext\"; PGPASSWORD=SECRET-hook cat -n ~/notes.md\n",
+		".codex/config.toml":    "tool_output_token_limit = 90000\n[mcp_servers.a]\ncommand = 'a'\nenv = { K = 'SECRET-codex' }\n",
 		".gemini/settings.json": "{\"mcpServers\": {\"a\": {\"env\": {\n\"K\": \"SECRET-broken\" \"L\": \"\"}}}}",
 		"agent.json":            `{"model": "gpt-4o", "env": {"K": "SECRET-manifest"}, "system_prompt": "Use ${SERVICE_KEY} at {{ now }}."}`,
 		"agent.py":              "import os\nm = [{'role': 'system', 'content': 'Use ' + os.environ['SERVICE_KEY']}]\n",

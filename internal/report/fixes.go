@@ -8,20 +8,25 @@ import (
 	"github.com/ctxls/ctxls/internal/linediff"
 )
 
-// Patch gives the changes as a diff that git apply takes.
-func Patch(changes []fix.Change, paths Paths) string {
+// Patch gives the changes as a diff that git apply takes. It leaves out, and
+// names, the files whose hunks would show the value of a variable or a header.
+func Patch(changes []fix.Change, paths Paths) (patch string, withheld []string) {
 	var out strings.Builder
 	for _, c := range changes {
-		name := paths.InRepository(c.File.Path)
+		name, hunks := paths.InRepository(c.File.Path), linediff.Unified(c.Before(), c.After())
+		if showsSecret(c.File, hunks) {
+			withheld = append(withheld, name)
+			continue
+		}
 		before, after := gitName("a/"+name), gitName("b/"+name)
 		fmt.Fprintf(&out, "diff --git %s %s\n", before, after)
 		if c.Created {
 			before = "/dev/null"
 			out.WriteString("new file mode 100644\n")
 		}
-		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", before, after, linediff.Unified(c.Before(), c.After()))
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", before, after, hunks)
 	}
-	return out.String()
+	return out.String(), withheld
 }
 
 // gitName quotes a name that git or patch would otherwise misread.

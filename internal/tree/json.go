@@ -24,7 +24,9 @@ func (d *Document) parseJSON() *Error {
 		if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column); scanErr != nil {
 			return d.errorAt(0, err.Error())
 		}
-		return d.errorAt(d.File.Lines().Start(line-1)+column-1, firstLine(errors.Unwrap(err).Error()))
+		// What follows the colon is the offending text, which may be a secret.
+		cause, _, _ := strings.Cut(firstLine(errors.Unwrap(err).Error()), ": ")
+		return d.errorAt(d.File.Lines().Start(line-1)+column-1, cause)
 	}
 	d.Roots = []*Node{d.fromJSON(&value)}
 	return nil
