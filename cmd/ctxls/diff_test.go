@@ -66,3 +66,17 @@ func TestRequestBodies(t *testing.T) {
 	wantDiff(t, exitFindings, "a.json", "b.json")
 	wantDiff(t, exitFailure, "a.json", "missing.json")
 }
+
+func TestDiffShowsAnEditOnceAndExplainsOneThatItCannotShow(t *testing.T) {
+	const hook = `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo a"}]}]}}`
+	enter(t, map[string]string{"AGENTS.md": "Use tabs.\n", ".claude/settings.json": hook})
+	commit(t)
+	write(t, ".claude/settings.json", strings.Replace(hook, "echo a", "echo b", 1))
+	wantText(t, ctxls("", "diff").stdout, true, "whose text is not shown")
+	write(t, "AGENTS.md", "Use spaces.\n")
+	for _, format := range []string{"text", "markdown"} {
+		if out := ctxls("", "diff", "--format", format).stdout; strings.Count(out, "+Use spaces.") != 1 || !strings.Contains(out, "The same lines change") {
+			t.Error(out)
+		}
+	}
+}

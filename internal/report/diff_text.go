@@ -17,6 +17,7 @@ const (
 
 // Text writes the diff for people.
 func (d *Diff) Text(t *Terminal) error {
+	shown := edits{}
 	for _, a := range d.Agents {
 		if a.Status == unchanged {
 			continue
@@ -26,10 +27,15 @@ func (d *Diff) Text(t *Terminal) error {
 			t.line(plain, fmt.Sprintf("  %-13s %s", f[0], f[1]))
 		}
 		t.line(plain, "")
-		if a.Status == changed {
-			t.lines(a.Unified, diffStyle)
-			t.line(plain, "")
+		if a.Status != changed {
+			continue
 		}
+		if note := shown.inPlaceOf(&a, func(s string) string { return s }); note != "" {
+			t.line(plain, "  "+note)
+		} else {
+			t.lines(a.Unified, diffStyle)
+		}
+		t.line(plain, "")
 	}
 	t.line(bold, d.summary(func(s string) string { return s }))
 	return t.flush()
@@ -39,12 +45,12 @@ func (d *Diff) Text(t *Terminal) error {
 func (d *Diff) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "### Prompt prefixes\n\n%s\n", d.summary(display.Code))
-	left := 0
+	left, shown := 0, edits{}
 	for _, a := range d.Agents {
 		if a.Status == unchanged {
 			continue
 		}
-		if section := a.markdown(); out.Len()+len(section) <= maxMarkdownBytes {
+		if section := a.markdown(shown); out.Len()+len(section) <= maxMarkdownBytes {
 			out.WriteString(section)
 		} else {
 			left++
@@ -56,7 +62,29 @@ func (d *Diff) Markdown() string {
 	return out.String()
 }
 
-func (a *AgentDiff) markdown() string {
+// edits maps each set of changed lines to the first agent that has it.
+type edits map[string]string
+
+// inPlaceOf returns a sentence if an agent's hunks would say nothing new, as
+// when many agents load the same file.
+func (e edits) inPlaceOf(a *AgentDiff, code func(string) string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(a.Unified) {
+		if line[0] == '+' || line[0] == '-' {
+			lines.WriteString(line)
+		}
+	}
+	if lines.Len() == 0 {
+		return "The change is in a part whose text is not shown, such as a hook's command or a built-in tool."
+	}
+	if first, ok := e[lines.String()]; ok {
+		return "The same lines change as for " + code(first) + "."
+	}
+	e[lines.String()] = a.Name
+	return ""
+}
+
+func (a *AgentDiff) markdown(shown edits) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n#### %s: prefix %s\n\n", display.Code(a.Name), a.Status)
 	for _, f := range a.fields(display.Code) {
@@ -66,7 +94,12 @@ func (a *AgentDiff) markdown() string {
 		}
 		fmt.Fprintf(&out, "- **%s:** %s\n", f[0], f[1])
 	}
-	if a.Status == changed {
+	if a.Status != changed {
+		return out.String()
+	}
+	if note := shown.inPlaceOf(a, display.Code); note != "" {
+		fmt.Fprintf(&out, "\n%s\n", note)
+	} else {
 		unified := a.Unified
 		if len(unified) > maxMarkdownDiff {
 			unified = unified[:strings.LastIndexByte(unified[:maxMarkdownDiff], '\n')+1] + "… cut short\n"

@@ -28,7 +28,7 @@ func TestAnExcerptOfALongLineIsShortAndAligned(t *testing.T) {
 func TestMarkdownFitsInAComment(t *testing.T) {
 	d := Diff{From: "HEAD"}
 	for i := range 20 {
-		d.Agents = append(d.Agents, AgentDiff{Name: fmt.Sprint(i), Status: changed, Unified: strings.Repeat("+a line\n", 10_000)})
+		d.Agents = append(d.Agents, AgentDiff{Name: fmt.Sprint(i), Status: changed, Unified: strings.Repeat(fmt.Sprintf("+line %d\n", i), 10_000)})
 	}
 	out := d.Markdown()
 	shown := strings.Count(out, "</details>")
