@@ -112,7 +112,10 @@ func (l *instructionLoader) globOrder(entry *tree.Node, dir string, names []stri
 	l.offer(facts.Sort, entry.Span(), "List the files by name", func() []text.Edit {
 		quoted := make([]string, len(names))
 		for i, name := range names {
-			quoted[i] = tree.Quote(strings.TrimPrefix(name, dir+"/"))
+			if name = strings.TrimPrefix(name, dir+"/"); strings.ContainsAny(name, globCharacters) {
+				return nil // OpenCode would take the name for a pattern, and lose the file
+			}
+			quoted[i] = tree.Quote(name)
 		}
 		return []text.Edit{{Span: entry.Span(), New: strings.Join(quoted, ", ")}}
 	})
