@@ -153,9 +153,11 @@ func (s Site) LoopOrder() []*Taint {
 
 // spreadOrder is the unstable order that a record takes from those spread into it.
 func (v *Value) spreadOrder() []*Taint {
-	if v == nil || v.object == nil || v.sorted || v.frame.e.exhausted() {
+	if v == nil || v.object == nil || v.sorted || v.inSpreadOrder || v.frame.e.exhausted() {
 		return nil
 	}
+	v.inSpreadOrder = true
+	defer func() { v.inSpreadOrder = false }()
 	v.frame.e.steps++
 	order := v.base.spreadOrder()
 	for _, alternative := range v.alternatives {

@@ -27,6 +27,8 @@ type object struct {
 
 	members map[string]*Value
 	listed  *[]*Item
+	// inSpreadOrder ends the search in a record that is spread into itself.
+	inSpreadOrder bool
 }
 
 func (s Site) record(fields []*Item) *Value {
