@@ -9,12 +9,16 @@ import (
 )
 
 // order is why going through the value at a site gives an unstable order.
-func (v *Value) order(at Site) []*Taint {
+func (v *Value) order(at Site) []*Taint { return v.orderBeyond(at, map[*object]bool{}) }
+
+// orderBeyond skips the records already seen. Branches share the record that they
+// started from, so the ways to reach one double with each branch.
+func (v *Value) orderBeyond(at Site, seen map[*object]bool) []*Taint {
 	if v.Kind == Text {
 		return nil
 	}
 	if !v.hashed {
-		return union(keep(v.Taints, (*Taint).IsOrder), v.spreadOrder())
+		return union(keep(v.Taints, (*Taint).IsOrder), v.spreadOrder(seen))
 	}
 	if v.Kind == List && len(v.items) <= 1 && (len(v.items) == 0 || v.items[0].Presence != assemble.Repeated) {
 		return nil
@@ -152,20 +156,19 @@ func (s Site) LoopOrder() []*Taint {
 }
 
 // spreadOrder is the unstable order that a record takes from those spread into it.
-func (v *Value) spreadOrder() []*Taint {
-	if v == nil || v.object == nil || v.sorted || v.inSpreadOrder || v.frame.e.exhausted() {
+func (v *Value) spreadOrder(seen map[*object]bool) []*Taint {
+	if v == nil || v.object == nil || v.sorted || seen[v.object] || v.frame.e.exhausted() {
 		return nil
 	}
-	v.inSpreadOrder = true
-	defer func() { v.inSpreadOrder = false }()
+	seen[v.object] = true
 	v.frame.e.steps++
-	order := v.base.spreadOrder()
+	order := v.base.spreadOrder(seen)
 	for _, alternative := range v.alternatives {
-		order = union(order, alternative.spreadOrder())
+		order = union(order, alternative.spreadOrder(seen))
 	}
 	for _, field := range v.fields {
 		if field.spread {
-			order = union(order, field.Value().order(field.Site))
+			order = union(order, field.Value().orderBeyond(field.Site, seen))
 		}
 	}
 	return order

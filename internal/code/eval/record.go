@@ -27,8 +27,6 @@ type object struct {
 
 	members map[string]*Value
 	listed  *[]*Item
-	// inSpreadOrder ends the search in a record that is spread into itself.
-	inSpreadOrder bool
 }
 
 func (s Site) record(fields []*Item) *Value {
@@ -166,18 +164,14 @@ func (v *Value) IsOpen() bool {
 
 func (v *Value) listFields() []*Item {
 	var all []*Item
-	places := map[any]int{}
+	byName, bySite := map[string]int{}, map[Site]int{}
 	add := func(field *Item) {
-		var key any = field.Site
-		if name := field.name(); name != "" {
+		if name := field.name(); name == "" {
+			all = putField(all, bySite, field.Site, field)
+		} else {
 			named := *field
 			named.Name, named.value = name, func() *Value { return v.member(name) }
-			field, key = &named, name
-		}
-		if i, seen := places[key]; seen {
-			all[i] = field
-		} else if len(all) < maxParts {
-			places[key], all = len(all), append(all, field)
+			all = putField(all, byName, name, &named)
 		}
 	}
 	inherited := v.base.Fields()
@@ -195,4 +189,14 @@ func (v *Value) listFields() []*Item {
 	}
 	v.frame.e.steps += len(all) / 8
 	return all
+}
+
+// putField replaces the entry that has the key, or else adds one.
+func putField[K comparable](fields []*Item, places map[K]int, key K, field *Item) []*Item {
+	if i, seen := places[key]; seen {
+		fields[i] = field
+	} else if len(fields) < maxParts {
+		places[key], fields = len(fields), append(fields, field)
+	}
+	return fields
 }
