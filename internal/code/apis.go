@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/template"
+	"github.com/ctxls/ctxls/internal/text"
 )
 
 // An api is a call of an SDK or a framework. The keys of its request are in
@@ -69,7 +70,14 @@ func (f *finder) knownAPI(n *ir.Call) *api {
 	} else if generic, ok := n.Fn.(*ir.Index); ok {
 		name = ir.LastName(generic.X)
 	}
+	ending := strings.TrimRight(name, "_")
+	if ending == "" {
+		return nil
+	}
 	matches := func(call string) bool {
+		if call[len(call)-1]|0x20 != ending[len(ending)-1]|0x20 { // settles nearly every call
+			return false
+		}
 		qualifier, last, qualified := strings.Cut(call, ".")
 		if !qualified {
 			return ir.SameName(call, name) && (call[0] > 'Z') == (name[0] > 'Z')
@@ -77,7 +85,7 @@ func (f *finder) knownAPI(n *ir.Call) *api {
 		return ir.SameName(last, name) && ir.SameName(qualifier, owner)
 	}
 	if f.apis == nil {
-		f.apis = slices.DeleteFunc(apis(), func(a api) bool { return !strings.Contains(f.unit.Source.Text, a.marker) })
+		f.apis = slices.DeleteFunc(apis(), func(a api) bool { return !text.Contains(f.unit.Source.Text, a.marker) })
 	}
 	for i := range f.apis {
 		if slices.ContainsFunc(f.apis[i].calls, matches) {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"hash/maphash"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -54,7 +55,8 @@ func duplicateContext(p *pass) {
 // same files, so this looks at each text once and spares most of the work.
 func sharedBytes(lists [][]*passage) map[string]int {
 	type tally struct{ shared, lastList int }
-	texts, holders := map[string]*tally{}, map[string]*tally{}
+	texts, holders := map[string]*tally{}, map[uint64]*tally{} // by hash, since a collision only loosens the bound
+	seed := maphash.MakeSeed()
 	for i, list := range lists {
 		if len(list) < 2 {
 			continue
@@ -71,8 +73,9 @@ func sharedBytes(lists [][]*passage) map[string]int {
 			texts[next.Text] = own
 			for line := range strings.Lines(next.Text) {
 				line = strings.TrimSpace(line)
-				if holder := holders[line]; holder == nil {
-					holders[line] = own
+				hash := maphash.String(seed, line)
+				if holder := holders[hash]; holder == nil {
+					holders[hash] = own
 				} else if holder != own {
 					holder.shared, own.shared = holder.shared+len(line), own.shared+len(line)
 				}

@@ -31,6 +31,8 @@ type wordIndex struct {
 // A Search picks among the source files that hold an identifier. It must be comparable.
 type Search interface {
 	Word() string
+	// Under is how the path of every match starts.
+	Under() string
 	// Matches must be false for a text without the word.
 	Matches(name, text string) bool
 }
@@ -45,6 +47,8 @@ type answer struct {
 type mention string
 
 func (m mention) Word() string { return string(m) }
+
+func (mention) Under() string { return "" }
 
 func (m mention) Matches(_, source string) bool {
 	return HasWord(source, string(m), func(int) bool { return true })
@@ -79,7 +83,8 @@ func (v *View) Find(s Search) []string {
 // add keeps the first of two racing answers, since only that one will be expired.
 func (index *wordIndex) add(s Search) *answer {
 	found := &answer{cell: &cell{}, hash: hashWord(s.Word())}
-	for i := range index.files {
+	under := s.Under()
+	for i, _ := index.locate(under); i < len(index.files) && strings.HasPrefix(index.files[i].name, under); i++ {
 		if index.files[i].matches(s, found.hash) {
 			found.names = append(found.names, index.files[i].name)
 		}
@@ -90,6 +95,10 @@ func (index *wordIndex) add(s Search) *answer {
 		index.answers[s] = found
 	}
 	return index.answers[s]
+}
+
+func (index *wordIndex) locate(name string) (int, bool) {
+	return slices.BinarySearchFunc(index.files, name, func(f indexedFile, name string) int { return strings.Compare(f.name, name) })
 }
 
 func buildIndex(v *View) *wordIndex {
@@ -117,7 +126,7 @@ func (w *Workspace) updateIndex() {
 	}
 	index := e.value.(*wordIndex)
 	for name := range w.changed {
-		i, found := slices.BinarySearchFunc(index.files, name, func(f indexedFile, name string) int { return strings.Compare(f.name, name) })
+		i, found := index.locate(name)
 		if !found {
 			continue
 		}

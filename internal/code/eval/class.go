@@ -4,9 +4,9 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/text"
 )
 
 // A class is a class or a named type of the project.
@@ -15,6 +15,7 @@ type class struct {
 	frame *frame
 	// lineage is the class and its ancestors in the project, nearest first.
 	lineage   []*class
+	members   map[string][]*ir.Assign
 	goMethods map[string]Site
 	// any is the instance that stands for all of them.
 	any *Value
@@ -61,11 +62,10 @@ func (c *class) declaration(name string) (*ir.Assign, *class) {
 }
 
 func (c *class) own(name string) (found *ir.Assign) {
-	for _, stmt := range c.node.Body {
-		member, ok := stmt.(*ir.Assign)
-		if !ok || ir.LastName(member.Target) != name {
-			continue
-		}
+	if c.members == nil {
+		c.members = c.frame.unit.Members(c.node)
+	}
+	for _, member := range c.members[name] {
 		if fn, ok := member.Value.(*ir.Func); found == nil || !ok || !fn.DecoratedWith("setter") && len(fn.Body) > 0 {
 			found = member
 		}
@@ -143,9 +143,10 @@ func (c *class) receivers(word string, as usage) iter.Seq[Site] {
 // methodsMentioning lists the methods whose text has .name in it.
 func (c *class) methodsMentioning(name string) []*Value {
 	var methods []*Value
+	access := "." + name
 	for _, a := range c.ancestors() {
 		add := func(at Site) {
-			if _, ok := at.Node.(*ir.Func); ok && strings.Contains(at.Unit().Text(at.Node), "."+name) {
+			if _, ok := at.Node.(*ir.Func); ok && text.Contains(at.Unit().Text(at.Node), access) {
 				methods = append(methods, &Value{Kind: Func, Site: at, owner: a})
 			}
 		}

@@ -18,6 +18,7 @@ type File struct {
 	mu        sync.Mutex
 	summaries map[*ir.Func]*Summary
 	loops     map[*ir.Loop]*Loop
+	members   map[*ir.Class]map[string][]*ir.Assign
 }
 
 // Link analyses a file's top level.
@@ -27,6 +28,7 @@ func Link(source *ir.File) *File {
 		Globals:   map[string]ir.Node{},
 		summaries: map[*ir.Func]*Summary{},
 		loops:     map[*ir.Loop]*Loop{},
+		members:   map[*ir.Class]map[string][]*ir.Assign{},
 	}
 	a := &analysis{file: f, scope: newScope(nil, nil)}
 	a.statements(source.Body)
@@ -60,6 +62,23 @@ func (f *File) Loop(source *ir.Loop) *Loop {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.loops[source]
+}
+
+// Members lists by name the assignments in a class's body, methods included.
+func (f *File) Members(class *ir.Class) map[string][]*ir.Assign {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.members[class] == nil {
+		byName := make(map[string][]*ir.Assign, len(class.Body))
+		for _, stmt := range class.Body {
+			if member, ok := stmt.(*ir.Assign); ok {
+				name := ir.LastName(member.Target)
+				byName[name] = append(byName[name], member)
+			}
+		}
+		f.members[class] = byName
+	}
+	return f.members[class]
 }
 
 // GuardOf is the conditions of the branches around n in its function.

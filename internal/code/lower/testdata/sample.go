@@ -2,9 +2,9 @@ package agent
 
 import (
 	_ "embed"
-	"fmt"
-	sdk "example.com/sdk/v2"
 	. "example.com/dot"
+	sdk "example.com/sdk/v2"
+	"fmt"
 )
 
 //go:embed prompts/base.md
@@ -26,7 +26,9 @@ type Tools []Tool
 
 type Namer interface{ Name() string }
 
-func (r *Registry) All(ctx context.Context, names ...string) (out iter.Seq[Tool], err error) { return nil, nil }
+func (r *Registry) All(ctx context.Context, names ...string) (out iter.Seq[Tool], err error) {
+	return nil, nil
+}
 
 func literals() {
 	x := []*sdk.Block{{Text: "a\n" + `b\n`}, {'c'}}
@@ -44,12 +46,39 @@ func expressions() {
 }
 
 func control() {
-	if err := run(); !ok { panic(err) } else if b { return }
-	for i := 0; i < n; i++ { continue }
-	for k, v := range m { go use(k); ch <- v }
-	switch kind() { case 1, 2: one(); break; default: other() }
-	switch { case a: one() }
-	switch v := x.(type) { case *Tool: use(v); default: }
-	select { case v := <-ch: use(v); default: idle() }
+	if err := run(); !ok {
+		panic(err)
+	} else if b {
+		return
+	}
+	for i := 0; i < n; i++ {
+		continue
+	}
+	for k, v := range m {
+		go use(k)
+		ch <- v
+	}
+	switch kind() {
+	case 1, 2:
+		one()
+		break
+	default:
+		other()
+	}
+	switch {
+	case a:
+		one()
+	}
+	switch v := x.(type) {
+	case *Tool:
+		use(v)
+	default:
+	}
+	select {
+	case v := <-ch:
+		use(v)
+	default:
+		idle()
+	}
 	defer done()
 }
