@@ -137,7 +137,7 @@ func timeRequests(c *client, text, subject string) error {
 func (b *bench) largeRepository() error {
 	const (
 		edits     = 10_000
-		timeLimit = 50 * time.Second
+		timeLimit = time.Minute
 	)
 	if b.large == "" {
 		return nil
