@@ -87,6 +87,18 @@ func ask(shop string) Request {
 	}
 }
 
+// Each branch doubles the ways back to the first record.
+func TestABranchingRecordLeavesBudgetForTheRest(t *testing.T) {
+	source := "def closing(): return 'Be kind.'\ndef system_prompt(flags):\n    notes = {'a': 'x'}\n"
+	for i := range 30 {
+		source += fmt.Sprintf("    if flags[%d]:\n        notes['k%[1]d'] = 'y'\n", i)
+	}
+	source += "    return 'You note ' + ', '.join(notes.keys()) + closing()\n"
+	if got := prefixes(t, map[string]string{"a.py": source})["system_prompt"]; !strings.HasSuffix(got, "Be kind.") {
+		t.Errorf("the prefix is %q", got)
+	}
+}
+
 // Each function doubles the work of the one below, and so does each variable.
 func TestExplosiveCodeEndsWithTheSameResult(t *testing.T) {
 	var source strings.Builder
