@@ -84,7 +84,7 @@ var (
 	fineReadings = strings.Fields("isoformat toISOString toISO toJSON toString toUTCString toTimeString toLocaleTimeString String ctime " +
 		"timestamp time getTime valueOf Unix UnixMilli UnixNano unix minute second Minute Second getMinutes getSeconds")
 	dayReadings = strings.Fields("date today day weekday isoweekday toDateString toISODate getDate getDay getUTCDate Day Weekday Date " +
-		"startOf Truncate hour Hour getHours")
+		"startOf Truncate")
 )
 
 func (s Site) clockField(v *Value, name string) *Value {
@@ -93,6 +93,8 @@ func (s Site) clockField(v *Value, name string) *Value {
 		return v
 	case slices.Contains(fineReadings, name):
 		return s.showClock(v, assemble.Request)
+	case name == "hour" || name == "Hour" || name == "getHours":
+		return s.showClock(v, assemble.Session)
 	case slices.Contains(dayReadings, name):
 		return s.showClock(v, assemble.Day)
 	}
@@ -107,7 +109,9 @@ func (c *Call) clockMethod(v *Value) *Value {
 		return c.showClock(v, localePrecision(c.Arg(1), assemble.Request))
 	case name == "toLocaleDateString":
 		return c.showClock(v, localePrecision(c.Arg(1), assemble.Day))
-	case name == "replace" && c.Arg(-1, "minute") != nil, name == "split":
+	case name == "split": // the date, then the time
+		return c.tuple(eager(c.showClock(v, assemble.Day)), eager(c.showClock(v, assemble.Request)))
+	case name == "replace" && c.Arg(-1, "minute") != nil:
 		return c.showClock(v, assemble.Day)
 	case slices.Contains(sameInstant, name):
 		return c.unknown(v.Taints...)
