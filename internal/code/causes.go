@@ -63,16 +63,19 @@ func label(ahead []*eval.Piece) string {
 // isCredible asks for a second sign where a source was only found among all that
 // callers or writers may supply: the prompt must speak of that kind of thing.
 func isCredible(t *eval.Taint, p *eval.Piece, label string) bool {
-	near, searches := p.Text+" "+label, t.SearchesFrom(p.Site)
+	near, searches := p.Text+" "+label, t.Searches()
+	if p.Searches() > 1 { // so far out, the code's own names say little about any prompt
+		near = label
+	}
 	switch {
-	case searches <= 0 && (!t.Guessed || t.SharesFunction(p.Site)) || t.Span == p.Span:
+	case searches == 0 && (!t.Guessed || t.SharesFunction(p.Site)), t.Span == p.Span && searches <= 1:
 		return true
 	case t.Source == assemble.Random:
 		return hasWord(near, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
 	case t.Source == assemble.Tally:
 		return searches <= 1 || hasWord(near, "step", "steps", "turn", "turns", "round", "rounds", "iteration", "remaining", "tokens")
 	case t.Source == assemble.Clock && searches > 1:
-		return hasWord(near, "now", "today", "current") || p.IsTemplate()
+		return hasWord(near, "now", "today", "current") || hasWord(label, "time", "date") || p.IsTemplate()
 	case t.Source == assemble.Clock:
 		return hasWord(near, "time", "date", "datetime", "now", "today", "clock", "timestamp", "day", "at") || p.IsTemplate() ||
 			strings.Contains(label, "时间") || strings.Contains(label, "日期")

@@ -45,7 +45,7 @@ func (f *finder) toolDefinition(n ir.Node) {
 // isNamedLikeReadTool finds a tool that is registered elsewhere, by its name and
 // its place: among the tools, or beside a table of schemas that offers it.
 func (f *finder) isNamedLikeReadTool(fn *ir.Func) bool {
-	if !strings.Contains(fn.Name, "ile") {
+	if _, isField := f.outer(1).(*ir.Record); isField || !strings.Contains(fn.Name, "ile") {
 		return false
 	}
 	words := slices.DeleteFunc(template.Words(fn.Name), func(w string) bool {

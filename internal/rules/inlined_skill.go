@@ -10,8 +10,8 @@ import (
 func inlinedSkill(p *pass) {
 	for _, skill := range p.set.InlinedSkills {
 		fault := subject(skill.What, "this") + " puts whole skill bodies in every request"
-		if size := skillTokens(p, skill.Path); size >= minorLoss {
-			fault += "; skills take " + about(size)
+		if size := skillTokens(p, skill); size >= minorLoss {
+			fault += ", " + about(size)
 		}
 		p.report(Finding{
 			Span:     skill.Span,
@@ -23,11 +23,15 @@ func inlinedSkill(p *pass) {
 	}
 }
 
-// skillTokens is the size of the skills of the first agent that uses a file.
-func skillTokens(p *pass, path string) (size int) {
+// skillTokens is the size of the one skill that is pulled in, or else of all the
+// skills of the first agent concerned.
+func skillTokens(p *pass, skill assemble.Cause) (size int) {
 	for _, x := range p.prefixes {
-		if !x.Uses(path) {
+		if !x.Uses(skill.Path) {
 			continue
+		}
+		if len(skill.Steps) > 0 {
+			return x.counter.Count(textAt(p.view, skill.Steps[0].Span))
 		}
 		for i := range x.Segments {
 			if s := &x.Segments[i]; s.Kind == assemble.KindSkills {

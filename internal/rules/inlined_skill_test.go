@@ -10,5 +10,5 @@ func TestInlinedSkill(t *testing.T) {
 	set := on(gpt, segment(assemble.KindSkills, from("skills", words(900)))).set()
 	expect(t, "listed", findings("inlined-skill", set), "")
 	set.InlinedSkills = []assemble.Cause{{Origin: origin("skills"), What: "inline: true"}}
-	expect(t, "inlined", findings("inlined-skill", set), "skills info: `inline: true` puts whole skill bodies in every request; skills take about 900 tokens")
+	expect(t, "inlined", findings("inlined-skill", set), "skills info: `inline: true` puts whole skill bodies in every request, about 900 tokens")
 }

@@ -228,6 +228,9 @@ func (c *class) constructions(field string) []Site {
 	for _, m := range c.frame.mentions(c.node.Name, field) {
 		if len(sites) < maxCallers && !c.frame.e.spent() && strings.Contains(m.unit.Text(m.node), field) {
 			if at := c.frame.reachedFrom(m); at.Value().owner == c {
+				if at.frame.fn != nil && at.frame.ascent > 0 { // any object of the class may be the one, which is a wide guess
+					at.frame.ascent = max(at.frame.ascent, 2)
+				}
 				sites = append(sites, at)
 			}
 		}

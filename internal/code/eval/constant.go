@@ -98,6 +98,8 @@ func (s Site) follow() Site {
 		return s.Beside(n.Def)
 	case *ir.Typed:
 		return s.Beside(n.X)
+	case *ir.Assign:
+		return s.Beside(n.Value)
 	case *flow.Head:
 		if !n.Written {
 			return s.Beside(n.Before)

@@ -80,6 +80,9 @@ func (c *Call) projectFunction(callee *Value) *Value {
 	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
 		return callee.frame.resultType(c.unknown(), fn)
 	}
+	if c.frame.e.inTool && capsByName(fn.Name) {
+		return c.unknown()
+	}
 	if isAbstract(fn) {
 		return callee.frame.resultType(c.unknownCall(callee.self), fn)
 	}
@@ -89,9 +92,6 @@ func (c *Call) projectFunction(callee *Value) *Value {
 	v := c.invoke(callee)
 	if c.frame.e.inTool && v.Kind == Unknown && anyOf(template.Words(fn.Name), pathWords) {
 		return c.unknown(union(v.Taints, keep(c.taints(), from(Argument)))...)
-	}
-	if capsByName(fn.Name) {
-		return v.without(WholeFile)
 	}
 	return v
 }
@@ -183,7 +183,7 @@ func (v *Value) WholeFiles() []*Taint {
 	inner.self, inner.isTool = v.self, true
 	v.frame.e.inTool = true
 	defer func() { v.frame.e.inTool = false }()
-	files := inner.result(v.Site).wholeFiles(4)
+	files := inner.result(v.Site).wholeFiles(resultDepth)
 	if len(files) == 0 || caps(inner.at(inner.fn)) {
 		return nil
 	}

@@ -183,7 +183,7 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	case slices.Contains(retrievalCalls, name):
 		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
 	case c.frame.e.inTool && anyOf(words, resultWords):
-		v.Taints = keep(c.taints(), from(WholeFile))
+		v.Taints = c.variables().wholeFiles(resultDepth)
 	case c.frame.e.inTool && anyOf(words, pathWords):
 		v.Taints = keep(union(c.taints(), receiver.ownTaints()), from(Argument))
 	case receiver != nil && receiver.Kind == Unknown:

@@ -83,9 +83,9 @@ func (c *Call) mutate(v *Value, at Site) *Value {
 	case "set", "setdefault", "Set", "Store":
 		return v.with(&Item{Site: c.Site, key: c.args[0].Value, value: func() *Value { return c.Arg(1) }})
 	case "write", "Write", "WriteString":
-		return c.joinText(v.AsText(at), c.argumentAsText(0).AsText(c.args[0].Site))
+		return c.joinText(v.AsText(v.Site), c.argumentAsText(0).AsText(c.args[0].Site))
 	case "WriteByte", "WriteRune":
-		return c.joinText(v.AsText(at), c.text(unquoteRune(c.Arg(0))).Pieces)
+		return c.joinText(v.AsText(v.Site), c.text(unquoteRune(c.Arg(0))).Pieces)
 	default:
 		return nil
 	}
@@ -123,7 +123,7 @@ func (c *Call) mutateArgument(v *Value, position int) *Value {
 	if position != 0 {
 		return nil
 	}
-	written := func(text *Value) *Value { return c.joinText(v.AsText(c.args[0].Site), text.AsText(c.Site)) }
+	written := func(text *Value) *Value { return c.joinText(v.AsText(v.Site), text.AsText(c.Site)) }
 	switch c.Name {
 	case "Fprintf":
 		return written(c.printfArguments(1))

@@ -130,6 +130,9 @@ func (t *Taint) capped() bool {
 	return false
 }
 
+// resultDepth is how far into a tool's result its text is looked for.
+const resultDepth = 4
+
 // asideWords mark the fields of a tool's result that are for the user's screen.
 var asideWords = strings.Fields("details metadata meta display artifact diff old original")
 

@@ -180,7 +180,7 @@ func (s Site) slice(v, low, high *Value) *Value {
 	switch {
 	case v.Kind == Unknown && v.has(assemble.Clock) && high.Is(Scalar):
 		const dateLength = len("2006-01-02")
-		if n, _ := strconv.Atoi(high.Name); n < dateLength && low.IsNil() {
+		if n, _ := strconv.Atoi(high.Name); n < dateLength && (low.IsNil() || low.Name == "0") {
 			return s.showClock(v, assemble.Static)
 		} else if n <= dateLength {
 			return s.showClock(v, assemble.Day)

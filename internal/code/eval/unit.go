@@ -81,5 +81,5 @@ func (s Site) Item() *Item { return s.item(s.Value) }
 // SharesFunction reports whether two sites are in one call of one function.
 func (s Site) SharesFunction(other Site) bool { return s.frame.function() == other.frame.function() }
 
-// SearchesFrom counts the searches for callers and writers that led from another site to this one.
-func (s Site) SearchesFrom(other Site) int { return s.frame.ascent - other.frame.ascent }
+// Searches counts the searches for callers and writers that led from the sink to the site.
+func (s Site) Searches() int { return s.frame.ascent }
