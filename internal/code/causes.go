@@ -71,16 +71,16 @@ func isCredible(t *eval.Taint, p *eval.Piece, label string) bool {
 	case searches == 0 && (!t.Guessed || t.SharesFunction(p.Site)), t.Span == p.Span && searches <= 1:
 		return true
 	case t.Source == assemble.Random:
-		return hasWord(near, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
+		return template.HasWord(near, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
 	case t.Source == assemble.Tally:
-		return searches <= 1 || hasWord(near, "step", "steps", "turn", "turns", "round", "rounds", "iteration", "remaining", "tokens")
+		return searches <= 1 || template.HasWord(near, "step", "steps", "turn", "turns", "round", "rounds", "iteration", "remaining", "tokens")
 	case t.Source == assemble.Clock && searches > 1:
-		return hasWord(near, "now", "today", "current") || hasWord(label, "time", "date") || p.IsTemplate()
+		return template.HasWord(near, "now", "today", "current") || template.HasWord(label, "time", "date") || p.IsTemplate()
 	case t.Source == assemble.Clock:
-		return hasWord(near, "time", "date", "datetime", "now", "today", "clock", "timestamp", "day", "at") || p.IsTemplate() ||
+		return template.HasWord(near, "time", "date", "datetime", "now", "today", "clock", "timestamp", "day", "at") || p.IsTemplate() ||
 			strings.Contains(label, "时间") || strings.Contains(label, "日期")
 	case t.Source == assemble.Caller && t.Guessed:
-		return slices.ContainsFunc(template.Words(t.What), func(word string) bool { return word != "id" && hasWord(near, word) })
+		return slices.ContainsFunc(template.Words(t.What), func(word string) bool { return word != "id" && template.HasWord(near, word) })
 	}
 	return true
 }
@@ -120,7 +120,7 @@ func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Ca
 		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
 		u.cause.Steps = slices.Insert(steps, 0, assemble.Step{Span: u.Span, Note: "the value comes from here"})
 		u.cause.Span = written
-		if u.Source != assemble.Memory || hasWord(u.piece.Text, "memory", "memories") {
+		if u.Source != assemble.Memory || template.HasWord(u.piece.Text, "memory", "memories") {
 			u.cause.What = u.piece.Text
 		}
 		if !u.SharesFunction(in) { // a stored id lasts longer than a request

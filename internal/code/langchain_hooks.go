@@ -9,6 +9,7 @@ import (
 	"github.com/ctxls/ctxls/internal/code/eval"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/code/stack"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // readOwn reads middleware that the project wrote: a class, a decorated function
@@ -49,11 +50,11 @@ func (c *langchainCall) readOwn(entry *stack.Entry, v *eval.Value) {
 	}
 	source := code.Unit().Text(code.Node)
 	marks := slices.ContainsFunc(entry.Rewrite, func(s assemble.Segment) bool { return s.Breakpoint != nil })
-	entry.Unclear = entry.Unclear || !marks && (strings.Contains(source, "cache_control") || hasWord(entry.Name, "cache", "caching"))
+	entry.Unclear = entry.Unclear || !marks && (strings.Contains(source, "cache_control") || template.HasWord(entry.Name, "cache", "caching"))
 	if dropsHistory(source) {
 		entry.Job = assemble.DropsHistory
 	}
-	if hasWord(entry.Name, "memory", "memories") && slices.ContainsFunc(entry.Rewrite, addsUnknownText) {
+	if template.HasWord(entry.Name, "memory", "memories") && slices.ContainsFunc(entry.Rewrite, addsUnknownText) {
 		entry.Kind, entry.Renamed = stack.Memory, entry.Name != "MemoryMiddleware"
 	}
 }

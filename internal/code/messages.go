@@ -99,7 +99,7 @@ func (b *builder) addText(pieces []*eval.Piece, at eval.Site, role string, prese
 }
 
 func isBoundary(text string) bool {
-	return hasWord(text, "boundary", "breakpoint", "break") && hasWord(text, "cache", "dynamic")
+	return template.HasWord(text, "boundary", "breakpoint", "break") && template.HasWord(text, "cache", "dynamic")
 }
 
 func blockName(at eval.Site) string { return cmp.Or(ir.LastName(at.Node), "system") }
@@ -118,7 +118,7 @@ func contentOf(v *eval.Value) *eval.Item {
 	if field := v.Field(contentKeys...); field != nil {
 		return field
 	}
-	if v.Made == nil || !makesSystemMessage(v.MadeBy()) && !hasWord(v.MadeBy(), "text", "message") {
+	if v.Made == nil || !makesSystemMessage(v.MadeBy()) && !template.HasWord(v.MadeBy(), "text", "message") {
 		return nil
 	}
 	if first := v.Made.Positional(0); first != nil && isSystemRole(first.Node) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // pair finds LangChain's ("system", text).
@@ -54,11 +55,11 @@ func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
 			return
 		}
 	case *ir.Assign:
-		if _, byIndex := outer.Target.(*ir.Index); !hasWord(ir.LastName(outer.Target), "system", "sys") && (!byIndex || !strings.HasSuffix(f.unit.Text(outer.Target), "[0]")) {
+		if _, byIndex := outer.Target.(*ir.Index); !template.HasWord(ir.LastName(outer.Target), "system", "sys") && (!byIndex || !strings.HasSuffix(f.unit.Text(outer.Target), "[0]")) {
 			return
 		}
 	case *ir.Return, *ir.Yield:
-		if !hasWord(f.name(n), "system", "prompt") || hasWord(f.name(n), uncachedWords...) {
+		if !template.HasWord(f.name(n), "system", "prompt") || template.HasWord(f.name(n), uncachedWords...) {
 			return
 		}
 	default:
@@ -120,8 +121,8 @@ func (f *finder) isSystemMessage(content ir.Node) bool {
 		return false
 	}
 	guard := f.unit.GuardOf(content)
-	return hasWord(text, "system", "sys") ||
-		strings.Contains(text, "[0]") && guard != nil && guard.Want && guard.Cond != nil && hasWord(f.unit.Text(guard.Cond), "system")
+	return template.HasWord(text, "system", "sys") ||
+		strings.Contains(text, "[0]") && guard != nil && guard.Want && guard.Cond != nil && template.HasWord(f.unit.Text(guard.Cond), "system")
 }
 
 // isSystemField reports whether a method is called on a field that holds a system prompt.

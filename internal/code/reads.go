@@ -52,13 +52,15 @@ func (f *finder) isNamedLikeReadTool(fn *ir.Func) bool {
 		return slices.Contains([]string{"handle", "handler", "execute", "exec", "run", "tool", "impl", "multiple", "text"}, w)
 	})
 	if len(words) != 2 || words[0] != "read" && words[0] != "view" || !strings.HasPrefix(words[1], "file") || fn.Name[0] == '_' ||
-		f.owner(fn) != "" && !hasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit") {
+		f.owner(fn) != "" && !template.HasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit") {
 		return false
 	}
 	return isAmongTools(f.unit.Source.Path) || strings.Contains(f.unit.Source.Text, `"description"`) && strings.Contains(f.unit.Source.Text, `"read_file"`)
 }
 
-func isAmongTools(path string) bool { return hasWord(path, "tool", "tools", "toolkit", "toolsets") }
+func isAmongTools(path string) bool {
+	return template.HasWord(path, "tool", "tools", "toolkit", "toolsets")
+}
 
 // namedHandler finds a tool whose function is defined elsewhere, as in Tool(run=read).
 func (f *finder) namedHandler(fields []ir.Field, maker string) {
@@ -69,10 +71,10 @@ func (f *finder) namedHandler(fields []ir.Field, maker string) {
 		}
 		return false
 	})
-	if i < 0 || !hasWord(ir.LastName(fields[i].Value), "read", "view", "cat", "open", "show", "file") {
+	if i < 0 || !template.HasWord(ir.LastName(fields[i].Value), "read", "view", "cat", "open", "show", "file") {
 		return
 	}
-	if handler := fields[i].Value; hasWord(maker, "tool") || registersTool(maker) || slices.ContainsFunc(fields, func(field ir.Field) bool { return field.KeyName() == "description" }) {
+	if handler := fields[i].Value; template.HasWord(maker, "tool") || registersTool(maker) || slices.ContainsFunc(fields, func(field ir.Field) bool { return field.KeyName() == "description" }) {
 		f.add(handler, built, func(b *builder) {
 			if fn := b.at.Value(); fn.Is(eval.Func) {
 				b.toolResult(fn, ir.LastName(handler))
@@ -91,7 +93,9 @@ func mayReach(text string) bool {
 }
 
 func (f *finder) toolName(fn *ir.Func) (string, bool) {
-	if slices.ContainsFunc(fn.Decorators, func(d ir.Expr) bool { return hasWord(ir.LastName(d), "tool") && ir.LastName(d) != "list_tools" }) {
+	if slices.ContainsFunc(fn.Decorators, func(d ir.Expr) bool {
+		return template.HasWord(ir.LastName(d), "tool") && ir.LastName(d) != "list_tools"
+	}) {
 		return fn.Name, true
 	}
 	switch outer := f.outer(1).(type) {
@@ -103,12 +107,12 @@ func (f *finder) toolName(fn *ir.Func) (string, bool) {
 			}
 			described = described || ir.SameName(field.KeyName(), "description")
 		}
-		return cmp.Or(name, f.variable()), described && handlerNames.has(fn.Name) && hasWord(f.unit.Source.Path+" "+f.keysOf(outer)+" "+f.variable(), "tool", "tools", "schema", "parameters")
+		return cmp.Or(name, f.variable()), described && handlerNames.has(fn.Name) && template.HasWord(f.unit.Source.Path+" "+f.keysOf(outer)+" "+f.variable(), "tool", "tools", "schema", "parameters")
 	case *ir.Call:
 		if text, ok := firstArgument(outer).(*ir.Str); ok {
-			return text.Value, hasWord(ir.LastName(outer.Fn), "tool")
+			return text.Value, template.HasWord(ir.LastName(outer.Fn), "tool")
 		}
-		return f.variable(), hasWord(ir.LastName(outer.Fn), "tool") && !hasWord(ir.LastName(outer.Fn), "call", "result", "on", "use")
+		return f.variable(), template.HasWord(ir.LastName(outer.Fn), "tool") && !template.HasWord(ir.LastName(outer.Fn), "call", "result", "on", "use")
 	}
 	if class, ok := f.outer(2).(*ir.Class); ok {
 		isTool := strings.HasSuffix(class.Name, "Tool") || slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return strings.HasSuffix(ir.LastName(base), "Tool") })
@@ -147,14 +151,14 @@ func (f *finder) variable() string {
 
 // toolResult records each whole file that a tool can return.
 func (b *builder) toolResult(fn *eval.Value, name string) {
-	if !mayReach(fn.Unit().Text(fn.Node)) || hasWord(name, "skill", "skills", "runbook", "image", "edit", "write", "patch") { // these have no use for a range
+	if !mayReach(fn.Unit().Text(fn.Node)) || template.HasWord(name, "skill", "skills", "runbook", "image", "edit", "write", "patch") { // these have no use for a range
 		return
 	}
 	for _, t := range fn.WholeFiles() {
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
 		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
 		read.Span = t.Span
-		if hasWord(fn.Unit().Text(fn.Node), "limit") {
+		if template.HasWord(fn.Unit().Text(fn.Node), "limit") {
 			read.Advice = "give its limit a default of about 200 lines, and apply it when no range is asked for"
 		}
 		read.Steps = append(t.Steps(t.Span, fn.Site), assemble.Step{Span: head.Span(), Note: "this tool returns it"})

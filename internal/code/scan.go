@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/config"
+	"github.com/ctxls/ctxls/internal/template"
 	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
@@ -52,7 +53,7 @@ func (s scan) inRequest(word string) bool {
 		}
 		near := around(before, after, 800)
 		return near.usesKey("essages") || near.usesKey("odel") || near.usesKey("rompt") || near.usesKey("nput") || near.usesKey("istory") ||
-			near.has("gent(", "gent[", "gent<", ".run(", "Request{") || hasWord(before[max(len(before)-24, 0):], requestWords...)
+			near.has("gent(", "gent[", "gent<", ".run(", "Request{") || template.HasWord(before[max(len(before)-24, 0):], requestWords...)
 	})
 }
 

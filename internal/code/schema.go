@@ -7,6 +7,7 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/eval"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 	"github.com/ctxls/ctxls/internal/tree"
 )
 
@@ -133,7 +134,7 @@ func (w *jsonWriter) function(v *eval.Value, name string) {
 // "" stands for one that is given by position.
 func decoratorOption(fn *eval.Value, keys ...string) *eval.Value {
 	for _, decorator := range fn.Node.(*ir.Func).Decorators {
-		if call, ok := decorator.(*ir.Call); ok && hasWord(ir.LastName(call), "tool") {
+		if call, ok := decorator.(*ir.Call); ok && template.HasWord(ir.LastName(call), "tool") {
 			if i := slices.IndexFunc(call.Args, func(f ir.Field) bool { return slices.Contains(keys, f.KeyName()) }); i >= 0 {
 				return fn.Beside(call.Args[i].Value).Value()
 			}

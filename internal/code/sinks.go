@@ -10,6 +10,7 @@ import (
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/template"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -124,7 +125,7 @@ func (f *finder) call(n *ir.Call) {
 		return
 	}
 	switch {
-	case makesSystemMessage(name), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && hasWord(name, "message", "text", "content"):
+	case makesSystemMessage(name), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && template.HasWord(name, "message", "text", "content"):
 		f.systemMessage(n, nil)
 	case (name == "append" || name == "push") && len(n.Args) == 1 && f.isSystemField(n.Fn):
 		f.add(n, built, func(b *builder) { b.addition(n.Args[0].Value) })
@@ -155,9 +156,9 @@ func (f *finder) positionalTools(n *ir.Call, callee string) {
 		return
 	}
 	argNamed := func(words ...string) int {
-		return slices.IndexFunc(n.Args, func(a ir.Field) bool { return hasWord(ir.LastName(a.Value), words...) })
+		return slices.IndexFunc(n.Args, func(a ir.Field) bool { return template.HasWord(ir.LastName(a.Value), words...) })
 	}
-	if !strings.Contains(f.unit.Source.Text[n.Fn.Pos().End:min(n.End, n.Fn.Pos().End+400)], "ool") || !hasWord(callee, sendWords...) {
+	if !strings.Contains(f.unit.Source.Text[n.Fn.Pos().End:min(n.End, n.Fn.Pos().End+400)], "ool") || !template.HasWord(callee, sendWords...) {
 		return
 	}
 	if tools := argNamed("tools"); tools >= 0 && argNamed(historyWords...) >= 0 {
@@ -200,7 +201,7 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 	if prompt != nil && strings.Contains(f.unit.Source.Text, "hookSpecificOutput") { // a hook's systemMessage is for the user
 		return false
 	}
-	isRequest := (prompt != nil || loose != nil || tools != nil) && (find(requestKeys) != nil || hasWord(callee, sendWords...)) ||
+	isRequest := (prompt != nil || loose != nil || tools != nil) && (find(requestKeys) != nil || template.HasWord(callee, sendWords...)) ||
 		(prompt != nil || loose != nil) && tools != nil || find(modelKeys) != nil && find(names{"messages"}) != nil
 	switch {
 	case (callee == "override" || callee == "handler" || find(names{"system_message"}) != nil) && f.inMiddleware():
@@ -218,7 +219,9 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 	return true
 }
 
-func listsTools(name string) bool { return hasWord(name, "list") && hasWord(name, "tools") }
+func listsTools(name string) bool {
+	return template.HasWord(name, "list") && template.HasWord(name, "tools")
+}
 
 // isPassedOn reports whether a value comes from a field that is named for a
 // system prompt, and so is a sink already where that field is set.
@@ -253,7 +256,7 @@ func (f *finder) assign(n *ir.Assign) {
 		holder = ir.LastName(target.X)
 	}
 	switch {
-	case holder != "" && (toolKeys.has(name) || ir.SameName(name, "system")) && hasWord(holder, requestWords...):
+	case holder != "" && (toolKeys.has(name) || ir.SameName(name, "system")) && template.HasWord(holder, requestWords...):
 		if toolKeys.has(name) {
 			f.toolList(n, n.Value, carried)
 		} else {
@@ -283,7 +286,7 @@ func (f *finder) schemaArray(key string, value ir.Expr) {
 			return
 		}
 	}
-	if hasWord(f.unit.Source.Path+" "+f.name(value), "tool", "tools") || strings.Contains(f.unit.Source.Text, "input_schema") {
+	if template.HasWord(f.unit.Source.Path+" "+f.name(value), "tool", "tools") || strings.Contains(f.unit.Source.Text, "input_schema") {
 		f.add(value, carried, func(b *builder) { b.schemaArray(key) })
 	}
 }
@@ -308,9 +311,9 @@ func (f *finder) function(n *ir.Func) {
 		f.add(n, built, func(b *builder) { b.blocks(returned(b), b.at.Beside(n.NameRange), "system") })
 	case n.DecoratedWith("list_tools"):
 		f.add(n, carried, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
-	case hasWord(n.Name, "definitions", "defs", "schemas", "specs", "declarations") && hasWord(owner+" "+n.Name, "tool", "tools", "toolbox"):
+	case template.HasWord(n.Name, "definitions", "defs", "schemas", "specs", "declarations") && template.HasWord(owner+" "+n.Name, "tool", "tools", "toolbox"):
 		f.add(n, built, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
-	case hasWord(n.Name, "tools") && hasWord(n.Name, "get", "load") && hasWord(f.unit.Source.Path+" "+owner+" "+n.Name, "mcp"):
+	case template.HasWord(n.Name, "tools") && template.HasWord(n.Name, "get", "load") && template.HasWord(f.unit.Source.Path+" "+owner+" "+n.Name, "mcp"):
 		f.add(n, built, func(b *builder) { b.serverTools(b.at.Beside(n.NameRange), returned(b)) })
 	}
 }

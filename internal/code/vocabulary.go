@@ -45,10 +45,6 @@ var (
 	asideWords = strings.Fields("hash tokens token length len size count path file id key name preview log debug changed is has set")
 )
 
-func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(template.Words(name), func(w string) bool { return slices.Contains(words, w) })
-}
-
 // namesSystemPrompt reports whether a variable or a function is named for a system prompt.
 func namesSystemPrompt(name string) bool {
 	if !strings.Contains(name, "ys") && !strings.Contains(name, "YS") {
@@ -58,7 +54,7 @@ func namesSystemPrompt(name string) bool {
 	i := slices.IndexFunc(words, func(w string) bool { return w == "system" || w == "sys" })
 	return i >= 0 && i+1 < len(words) &&
 		slices.Contains([]string{"prompt", "prompts", "instruction", "instructions", "blocks"}, words[i+1]) &&
-		!hasWord(name, uncachedWords...) && !hasWord(name, asideWords...)
+		!template.HasWord(name, uncachedWords...) && !template.HasWord(name, asideWords...)
 }
 
 // isSystemRole reports whether an expression is written as the system or developer role.

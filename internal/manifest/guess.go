@@ -37,7 +37,7 @@ func hasBlanks(s string) bool {
 func isUnannounced(piece template.Piece, before string) bool {
 	lead := before[max(len(before)-100, 0):]
 	return isOneOf(piece.Text, "date", "time", "datetime", "timestamp", "now") &&
-		!hasWord(lead[text.LineStart(lead, len(lead)):], "today", "current", "currently", "now", "is") && !strings.Contains(lead, "当前")
+		!template.HasWord(lead[text.LineStart(lead, len(lead)):], "today", "current", "currently", "now", "is") && !strings.Contains(lead, "当前")
 }
 
 // isSample reports whether a guessed slot is more likely shown to the model than

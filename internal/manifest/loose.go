@@ -31,7 +31,7 @@ func isPromptFolder(name string) bool {
 }
 
 func isSystemName(name string) bool {
-	return isOneOf(stem(name), "system") || hasWord(path.Base(name), "system") && hasWord(path.Base(name), "prompt", "message", "instructions")
+	return isOneOf(stem(name), "system") || template.HasWord(path.Base(name), "system") && template.HasWord(path.Base(name), "prompt", "message", "instructions")
 }
 
 // readLoosePrompt reads a file that nothing is known to load. It is an agent only
@@ -43,7 +43,7 @@ func (r *reader) readLoosePrompt() {
 	}
 	p := fileProse(r.file, 0, len(r.file.Text), template.Plain)
 	folders := strings.Split(strings.ToLower(path.Dir(name)), "/")
-	isSystem := isSystemName(name) || hasWord(stem(name), "system") && !hasWord(stem(name), "design", "file", "operating") ||
+	isSystem := isSystemName(name) || template.HasWord(stem(name), "system") && !template.HasWord(stem(name), "design", "file", "operating") ||
 		slices.ContainsFunc(folders, func(folder string) bool { return isOneOf(folder, "system", "systemprompts") })
 	if !isSystem || slices.ContainsFunc(folders, func(folder string) bool { return isOneOf(folder, "docs", "doc", "skills", "references") }) {
 		r.instruct(p)

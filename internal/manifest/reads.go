@@ -22,13 +22,13 @@ func (r *reader) checkRead(t tool) {
 	for _, p := range parameters.Children() {
 		names = append(names, cmp.Or(p.Name(), p.Get("name").Text(), p.Text()))
 	}
-	takesPath := slices.ContainsFunc(names, func(name string) bool { return hasWord(name, "path", "paths", "file", "filename", "filepath") })
+	takesPath := slices.ContainsFunc(names, func(name string) bool { return template.HasWord(name, "path", "paths", "file", "filename", "filepath") })
 	signature := t.name + "(" + strings.Join(names, ", ") + ")"
 	for key := range t.spec().Fields() {
 		names = append(names, key)
 	}
 	if !readsFile(t.name) || !takesPath || slices.ContainsFunc(names, bounds) ||
-		hasWord(t.spec().Get("description").Text(), "truncated", "truncates", "capped", "limit", "limited", "max", "maximum", "most") {
+		template.HasWord(t.spec().Get("description").Text(), "truncated", "truncates", "capped", "limit", "limited", "max", "maximum", "most") {
 		return
 	}
 	at := cmp.Or(t.spec().Get("name").Span(), t.node.Key().Span())
@@ -54,7 +54,7 @@ func (r *reader) checkRead(t tool) {
 func readsFile(name string) bool {
 	words := template.Words(name)
 	verb := slices.IndexFunc(words, func(w string) bool { return isOneOf(w, "read", "readfile", "cat", "view", "get", "load") })
-	if verb < 0 || words[verb] == "get" && !hasWord(name, "content", "contents") {
+	if verb < 0 || words[verb] == "get" && !template.HasWord(name, "content", "contents") {
 		return false
 	}
 	return !slices.ContainsFunc(words[verb+1:], func(w string) bool {
@@ -63,6 +63,6 @@ func readsFile(name string) bool {
 }
 
 func bounds(name string) bool {
-	return hasWord(name, "limit", "max", "offset", "start", "end", "range", "line", "lines", "head", "tail", "page", "pages",
+	return template.HasWord(name, "limit", "max", "offset", "start", "end", "range", "line", "lines", "head", "tail", "page", "pages",
 		"length", "size", "count", "bytes", "chunk", "cursor", "truncate")
 }

@@ -66,10 +66,6 @@ func field(n *tree.Node, folded ...string) (found *tree.Node) {
 	return found
 }
 
-func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(template.Words(name), func(w string) bool { return slices.Contains(words, w) })
-}
-
 // A role is how surely a key holds a system prompt.
 type role uint8
 
@@ -95,11 +91,11 @@ func keyRole(key string) role {
 	return notPrompt
 }
 
-func namesFile(key string) bool { return hasWord(key, "file", "files", "path") }
+func namesFile(key string) bool { return template.HasWord(key, "file", "files", "path") }
 
 // isAgentPath reports whether a file's name or folder speaks of agents or prompts.
 func isAgentPath(name string) bool {
-	return hasWord(path.Base(path.Dir(name))+"/"+path.Base(name), "agent", "agents", "subagent", "subagents", "assistant",
+	return template.HasWord(path.Base(path.Dir(name))+"/"+path.Base(name), "agent", "agents", "subagent", "subagents", "assistant",
 		"assistants", "prompt", "prompts", "persona", "personas", "bot", "chatbot")
 }
 

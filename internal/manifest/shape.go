@@ -76,7 +76,7 @@ func (r *reader) isCorroborated(n, source *tree.Node, role role) bool {
 	words := firstText(source)
 	addressed := addressesModel(words) || isPromptPath(words)
 	equipped := field(n, "tools", "middleware").Kind() == tree.List || slices.ContainsFunc(field(n, "tools").Children(), func(c *tree.Node) bool { return c.Kind() != tree.String })
-	named := isAgentPath(r.file.Path) || hasWord(n.Name()+" "+n.Parent().Name(), "agent", "agents", "subagents", "assistant", "assistants")
+	named := isAgentPath(r.file.Path) || template.HasWord(n.Name()+" "+n.Parent().Name(), "agent", "agents", "subagents", "assistant", "assistants")
 	switch {
 	case role == systemPrompt:
 		return modelOf(n) != "" || equipped || named && (addressed || len(words) > 100) || strings.HasPrefix(words, "You are ")
@@ -125,11 +125,11 @@ func promptLeaf(n *tree.Node) *tree.Node {
 func bySection(a, b *tree.Node) int {
 	rank := func(n *tree.Node) int {
 		switch name := n.Name(); {
-		case hasWord(name, "prefix"):
+		case template.HasWord(name, "prefix"):
 			return -2
-		case hasWord(name, "base"):
+		case template.HasWord(name, "base"):
 			return -1
-		case hasWord(name, "suffix"):
+		case template.HasWord(name, "suffix"):
 			return 1
 		}
 		return 0

@@ -37,17 +37,17 @@ func readLayer(n *tree.Node) layer {
 
 func jobOf(name string) assemble.Job {
 	switch {
-	case hasWord(name, "cache", "caching") && !hasWord(name, "response", "tool", "result", "results", "semantic", "redis", "http", "memory"):
+	case template.HasWord(name, "cache", "caching") && !template.HasWord(name, "response", "tool", "result", "results", "semantic", "redis", "http", "memory"):
 		return assemble.PlacesMarkers
-	case hasWord(name, "summarization", "summarisation", "summarize", "summarise", "summarizer", "summary", "compaction", "compact"):
+	case template.HasWord(name, "summarization", "summarisation", "summarize", "summarise", "summarizer", "summary", "compaction", "compact"):
 		return assemble.Summarizes
-	case hasWord(name, "tool", "tools") && hasWord(name, "selector", "selection", "filter", "exclusion", "trim", "prune"):
+	case template.HasWord(name, "tool", "tools") && template.HasWord(name, "selector", "selection", "filter", "exclusion", "trim", "prune"):
 		return assemble.TrimsTools
-	case hasWord(name, "history", "messages", "message", "sliding") && hasWord(name, "trim", "truncate", "window", "drop", "prune"):
+	case template.HasWord(name, "history", "messages", "message", "sliding") && template.HasWord(name, "trim", "truncate", "window", "drop", "prune"):
 		return assemble.DropsHistory
-	case hasWord(name, "memory"):
+	case template.HasWord(name, "memory"):
 		return assemble.AddsMemory
-	case hasWord(name, "skills", "skill"):
+	case template.HasWord(name, "skills", "skill"):
 		return assemble.AddsSkills
 	}
 	return assemble.OtherJob

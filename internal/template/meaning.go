@@ -50,6 +50,11 @@ func Words(name string) []string {
 	return words
 }
 
+// HasWord reports whether one of a name's words is among the given lower-case ones.
+func HasWord(name string, words ...string) bool {
+	return slices.ContainsFunc(Words(name), func(w string) bool { return slices.Contains(words, w) })
+}
+
 // among reports whether the word is in a list that is separated by spaces.
 func among(word, list string) bool {
 	for at := 0; word != ""; at++ {

@@ -27,7 +27,7 @@ func (c *Call) wholeRead() *Value {
 		return nil
 	}
 	for _, arg := range c.args[1:] {
-		if anyOf(template.Words(arg.Name+" "+arg.Text()), rangeWords) {
+		if template.HasWord(arg.Name+" "+arg.Text(), rangeWords...) {
 			return nil
 		}
 	}
@@ -72,10 +72,10 @@ func caps(fn Site) (found bool) {
 		text := fn.Unit().Text(n)
 		first, _, _ := strings.Cut(strings.ReplaceAll(text, "_", ""), " ")
 		number, err := strconv.Atoi(first)
-		return err == nil && (number >= smallest || first != text) || anyOf(template.Words(text), capWords) ||
+		return err == nil && (number >= smallest || first != text) || template.HasWord(text, capWords...) ||
 			err != nil && text == strings.ToUpper(text)
 	}
-	isSize := func(n ir.Node) bool { return anyOf(template.Words(fn.Unit().Text(n)), sizeWords) }
+	isSize := func(n ir.Node) bool { return template.HasWord(fn.Unit().Text(n), sizeWords...) }
 	ir.Walk(fn.Node, func(n ir.Node) bool {
 		if branch, ok := n.(*ir.If); ok && fn.frame.fn == fn.Node && fn.frame.neverRuns(branch) {
 			return false
@@ -139,7 +139,7 @@ var asideWords = strings.Fields("details metadata meta display artifact diff old
 func (v *Value) wholeFiles(depth int) []*Taint {
 	files := keep(v.ownTaints(), from(WholeFile))
 	for _, item := range slices.Concat(v.items, v.Fields()) {
-		if depth > 0 && !anyOf(template.Words(item.Name), asideWords) {
+		if depth > 0 && !template.HasWord(item.Name, asideWords...) {
 			files = union(files, item.Value().wholeFiles(depth-1))
 		}
 	}
