@@ -3,6 +3,7 @@ package preview
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -48,11 +49,24 @@ const width = 72
 // Document lays out the summary, a table of the segments, and then their text.
 func (p *Preview) Document() *Document {
 	d := p.Outline()
+	d.Lines = slices.Grow(d.Lines, p.textLines())
 	for i, row := range p.Rows() {
 		d.add(Plain, assemble.Span{}, "")
 		p.writeSegment(d, i, row)
 	}
 	return d
+}
+
+// textLines is about how many lines the segments take.
+func (p *Preview) textLines() (n int) {
+	const perSegment = 4 // a gap, a heading, a last line and a marker
+	for _, row := range p.Rows() {
+		n += perSegment
+		for i := range row.Parts {
+			n += strings.Count(row.Parts[i].Text, "\n")
+		}
+	}
+	return n
 }
 
 // Outline is the document without the text of the segments.
@@ -75,7 +89,12 @@ func (d *Document) add(style Style, source assemble.Span, text string) {
 }
 
 func (d *Document) String() string {
+	size := 0
+	for i := range d.Lines {
+		size += len(d.Lines[i].Text) + 1
+	}
 	var b strings.Builder
+	b.Grow(size)
 	for i := range d.Lines {
 		b.WriteString(d.Lines[i].Text)
 		b.WriteByte('\n')
