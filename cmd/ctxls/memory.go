@@ -4,27 +4,33 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"github.com/spf13/cobra"
 )
 
-// collectLess puts off the first garbage collection until the heap is about 128 MB,
-// which most passes never reach. After it the heap grows at the usual pace.
-func collectLess(*cobra.Command, []string) {
+// collectLess suits a command that makes one pass. Most end before any collection.
+func collectLess(*cobra.Command, []string) { paceCollector(128<<20, 100) }
+
+// collectSteadily suits a server. A small heap is not collected every few
+// keystrokes, and a large one stays close to what it uses.
+func collectSteadily(*cobra.Command, []string) { paceCollector(24<<20, 50) }
+
+// paceCollector lets the heap grow between garbage collections to floor bytes, or
+// by a percentage if that is more. Go has a setting only for the percentage.
+func paceCollector(floor, percent int) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(3200) // of the smallest heap, 4 MB
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
-
-// collectSteadily suits a server. A large heap grows by only half between
-// collections. The ballast, which the caller keeps alive, spares a small heap a
-// collection every few keystrokes; it is never touched, so it takes no memory.
-func collectSteadily() (ballast []byte) {
-	if os.Getenv("GOGC") != "" {
-		return nil
+	const smallestHeap = 4 << 20 // which Go scales by the percentage too
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	var adjust func(liveBytes int)
+	adjust = func(liveBytes int) {
+		debug.SetGCPercent(max(percent, 100*(floor-liveBytes)/max(liveBytes, smallestHeap)))
+		runtime.AddCleanup(new(*int), func(struct{}) { // runs after the next collection
+			metrics.Read(live)
+			adjust(int(live[0].Value.Uint64()))
+		}, struct{}{})
 	}
-	debug.SetGCPercent(50)
-	return make([]byte, 16<<20)
+	adjust(0)
 }

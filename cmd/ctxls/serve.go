@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -13,11 +12,11 @@ import (
 
 func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "serve",
-		Short: "Run the language server on standard input and output",
-		Args:  cobra.NoArgs,
+		Use:    "serve",
+		Short:  "Run the language server on standard input and output",
+		Args:   cobra.NoArgs,
+		PreRun: collectSteadily,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			defer runtime.KeepAlive(collectSteadily())
 			// A signal must not skip the removal of the server's temporary files.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 			defer stop()
