@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,17 +46,24 @@ func (f *finder) toolDefinition(n ir.Node) {
 // isNamedLikeReadTool finds a tool that is registered elsewhere, by its name and
 // its place: among the tools, or beside a table of schemas that offers it.
 func (f *finder) isNamedLikeReadTool(fn *ir.Func) bool {
-	if _, isField := f.outer(1).(*ir.Record); isField || !strings.Contains(fn.Name, "ile") {
+	if _, isField := f.outer(1).(*ir.Record); isField {
 		return false
+	} else if !strings.Contains(fn.Name, "ile") {
+		return fn.Name == "read" && f.owner(fn) == "" && isReadToolFile(f.unit.Source.Path)
 	}
 	words := slices.DeleteFunc(template.Words(fn.Name), func(w string) bool {
 		return slices.Contains([]string{"handle", "handler", "execute", "exec", "run", "tool", "impl", "multiple", "text"}, w)
 	})
-	if len(words) != 2 || words[0] != "read" && words[0] != "view" || !strings.HasPrefix(words[1], "file") || fn.Name[0] == '_' ||
-		f.owner(fn) != "" && !template.HasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit") {
+	if len(words) != 2 || words[0] != "read" && words[0] != "view" || !strings.HasPrefix(words[1], "file") || fn.Name[0] == '_' && f.owner(fn) == "" ||
+		f.owner(fn) != "" && !template.HasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit", "handler") {
 		return false
 	}
-	return isAmongTools(f.unit.Source.Path) || strings.Contains(f.unit.Source.Text, `"description"`) && strings.Contains(f.unit.Source.Text, `"read_file"`)
+	return isAmongTools(f.unit.Source.Path) || strings.HasPrefix(fn.Name, "handle") && scan(f.unit.Text(fn)).has(`"text"`, "'text'") ||
+		strings.Contains(f.unit.Source.Text, `"description"`) && strings.Contains(f.unit.Source.Text, `"read_file"`)
+}
+
+func isReadToolFile(name string) bool {
+	return isAmongTools(name) && strings.HasPrefix(strings.ToLower(path.Base(name)), "read.")
 }
 
 func isAmongTools(path string) bool {
@@ -107,7 +115,7 @@ func (f *finder) toolName(fn *ir.Func) (string, bool) {
 			}
 			described = described || ir.SameName(field.KeyName(), "description")
 		}
-		return cmp.Or(name, f.variable()), described && handlerNames.has(fn.Name) && template.HasWord(f.unit.Source.Path+" "+f.keysOf(outer)+" "+f.variable(), "tool", "tools", "schema", "parameters")
+		return cmp.Or(name, f.keyOf(outer), f.variable()), described && handlerNames.has(fn.Name) && template.HasWord(f.unit.Source.Path+" "+f.keysOf(outer)+" "+f.variable(), "tool", "tools", "schema", "parameters")
 	case *ir.Call:
 		if text, ok := firstArgument(outer).(*ir.Str); ok {
 			return text.Value, template.HasWord(ir.LastName(outer.Fn), "tool")
@@ -115,7 +123,8 @@ func (f *finder) toolName(fn *ir.Func) (string, bool) {
 		return f.variable(), template.HasWord(ir.LastName(outer.Fn), "tool") && !template.HasWord(ir.LastName(outer.Fn), "call", "result", "on", "use")
 	}
 	if class, ok := f.outer(2).(*ir.Class); ok {
-		isTool := strings.HasSuffix(class.Name, "Tool") || slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return strings.HasSuffix(ir.LastName(base), "Tool") })
+		isTool := template.HasWord(class.Name, "tool") && template.HasWord(class.Name, "read", "view") || strings.HasSuffix(class.Name, "Tool") ||
+			slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return strings.HasSuffix(ir.LastName(base), "Tool") })
 		return class.Name, isTool && handlerNames.has(fn.Name)
 	}
 	if fn.Receiver != nil {
@@ -137,6 +146,16 @@ func (f *finder) keysOf(record *ir.Record) string {
 		keys[i] = field.KeyName()
 	}
 	return strings.Join(keys, " ")
+}
+
+// keyOf is the key under which a map of tools holds the record at hand, if one does.
+func (f *finder) keyOf(tool *ir.Record) string {
+	if tools, ok := f.outer(2).(*ir.Record); ok {
+		if i := slices.IndexFunc(tools.Fields, func(field ir.Field) bool { return field.Value == tool }); i >= 0 {
+			return tools.Fields[i].KeyName()
+		}
+	}
+	return ""
 }
 
 // variable is the name of the nearest variable that the node at hand is part of.

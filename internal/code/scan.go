@@ -17,7 +17,8 @@ type scan string
 // mayHaveSink spares most files from being parsed.
 func (s scan) mayHaveSink(path string, own []config.Sink) bool {
 	return s.mayHavePrompt() || s.mayHaveTools() || s.mayDefineAgent() ||
-		strings.Contains(path, "ool") && s.has("def read_file", "function readFile", "readFileImpl", "eReadFile", "readFileTool", "const readFile") ||
+		isReadToolFile(path) || s.has("handleReadFile(", "handle_read_file(") ||
+		strings.Contains(path, "ool") && s.has("def read_file", "def _read_file", "function readFile", "readFileImpl", "eReadFile", "readFileTool", "const readFile") ||
 		slices.ContainsFunc(own, func(sink config.Sink) bool { return s.has(lastPart(sink.Call)) })
 }
 
@@ -41,7 +42,7 @@ func (s scan) mayHaveTools() bool {
 		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
-		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "open(", ".text()")
+		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", ".text()")
 }
 
 // inRequest reports whether the word is a key near others of a request, or is
@@ -62,7 +63,7 @@ func around(before, after string, reach int) scan {
 }
 
 func (s scan) mayDefineTool() bool {
-	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", `"read_file"`, "'read_file'") ||
+	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'") ||
 		s.usesKey("escription") && s.has("execute", "handler")
 }
 

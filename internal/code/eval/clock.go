@@ -109,6 +109,8 @@ func (c *Call) clockMethod(v *Value) *Value {
 		return c.showClock(v, localePrecision(c.Arg(1), assemble.Request))
 	case name == "toLocaleDateString":
 		return c.showClock(v, localePrecision(c.Arg(1), assemble.Day))
+	case name == "split" && strings.Contains(c.Unit().Text(c.Node), "TimeString"):
+		return c.tuple(eager(v), eager(c.unknown()))
 	case name == "split": // the date, then the time
 		return c.tuple(eager(c.showClock(v, assemble.Day)), eager(c.showClock(v, assemble.Request)))
 	case name == "replace" && c.Arg(-1, "minute") != nil:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 func addFileFunctions(add func(string, model)) {
@@ -50,7 +51,7 @@ func addFileFunctions(add func(string, model)) {
 		"glob.globSync glob.sync fast-glob fast-glob.sync fast-glob.glob globby Deno.readDir", (*Call).directoryListing)
 }
 
-func (c *Call) fileMethod(v *Value, _ Site) *Value {
+func (c *Call) fileMethod(v *Value, at Site) *Value {
 	if v.Kind != Text && v.Kind != Unknown {
 		return nil
 	}
@@ -69,6 +70,9 @@ func (c *Call) fileMethod(v *Value, _ Site) *Value {
 			return c.read(v)
 		}
 	case "read", "readlines", "text":
+		if c.Name == "read" && len(c.args) == 1 && !v.has(WholeFile) && template.HasWord(at.Text(), "file", "files", "fs") {
+			return c.read(c.Arg(0))
+		}
 		if len(c.args) > 0 {
 			return c.unknown(drop(v.ownTaints(), WholeFile)...)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // instance makes an object. Without a call its arguments come from wherever the
@@ -166,7 +167,7 @@ func (f *frame) afterWrite(before, after *Value, name string) *Value {
 	}
 	if grew(before, after) {
 		order := f.callOrder(0)
-		if after.Kind != List { // setting a key that is there already keeps its place
+		if after.Kind != List && !template.HasWord(f.fn.Name, "register", "add") { // setting a key that is there already keeps its place
 			order = drop(order, assemble.CompletionOrder)
 		}
 		after = withOrder(before, after, order)

@@ -61,6 +61,9 @@ func (f *frame) index(n *ir.Index) *Value {
 	if v.Kind >= Func && v.Kind != Module { // type arguments
 		return v
 	}
+	if v.Kind == Unknown && v.has(WholeFile) && f.visitsEveryLine(n.Key) {
+		return v
+	}
 	return at.lookup(v, key)
 }
 
@@ -99,6 +102,8 @@ func (s Site) member(v *Value, name string) *Value {
 		return m
 	}
 	switch {
+	case v.Kind == Symbol && slices.Contains(editorState, v.Name+"."+name):
+		return s.unknown(s.taint(assemble.Caller, assemble.Request))
 	case v.Kind == Symbol:
 		return s.symbol(v.Name + "." + name)
 	case name == "length" || name == "size":

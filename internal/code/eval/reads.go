@@ -18,16 +18,16 @@ func (c *Call) wholeRead() *Value {
 	if c.frame.e.inTool && name == "Open" && c.Arg(0).has(Argument) {
 		return c.read(c.Arg(0))
 	}
-	if !c.frame.e.inTool || !strings.Contains(name, "ead") || len(c.args) == 0 {
+	if !c.frame.e.inTool || len(c.args) == 0 {
 		return nil
 	}
 	words := template.Words(name)
-	if words[0] != "read" && words[0] != "aread" || len(words) < 2 ||
+	if len(words) < 2 || words[0] != "read" && words[0] != "aread" && (words[0] != "get" || len(words) != 3 || words[1] != "file") ||
 		slices.ContainsFunc(words[1:], func(w string) bool { return !slices.Contains(wholeWords, w) }) {
 		return nil
 	}
 	for _, arg := range c.args[1:] {
-		if template.HasWord(arg.Name+" "+arg.Text(), rangeWords...) {
+		if value, _ := arg.frame.constant(arg.Node); value != "nil" && template.HasWord(arg.Name+" "+arg.Text(), rangeWords...) {
 			return nil
 		}
 	}
@@ -65,10 +65,14 @@ func (c *Call) least() *Value {
 	return c.unknown(taints...)
 }
 
-// caps reports whether a function compares a size with a limit.
+// caps reports whether a function compares a size with a limit, or truncates.
 func caps(fn Site) (found bool) {
 	isLimit := func(n ir.Node) bool {
-		const smallest = 50 // below this it is a check for an empty or tiny input
+		const smallest = 50       // below this it is a check for an empty or tiny input
+		const largest = 1_000_000 // from here it guards the process, and no context window
+		if fn.frame.number(n, 0) >= largest {
+			return false
+		}
 		text := fn.Unit().Text(n)
 		first, _, _ := strings.Cut(strings.ReplaceAll(text, "_", ""), " ")
 		number, err := strconv.Atoi(first)
@@ -79,6 +83,9 @@ func caps(fn Site) (found bool) {
 	ir.Walk(fn.Node, func(n ir.Node) bool {
 		if branch, ok := n.(*ir.If); ok && fn.frame.fn == fn.Node && fn.frame.neverRuns(branch) {
 			return false
+		}
+		if call, ok := n.(*ir.Call); ok && template.HasWord(ir.LastName(call), "truncate") {
+			found = true
 		}
 		if b, ok := n.(*ir.Binary); ok && slices.Contains([]string{"<", "<=", ">", ">="}, b.Op) {
 			found = found || isSize(b.X) && isLimit(b.Y) || isSize(b.Y) && isLimit(b.X)
@@ -120,6 +127,40 @@ func (f *frame) keepsFew(loop *flow.Loop) (found bool) {
 	return found
 }
 
+// visitsEveryLine reports whether an index counts up to a file's length, with no branch on the way.
+func (f *frame) visitsEveryLine(index ir.Node) bool {
+	name, ok := index.(*ir.Name)
+	if !ok {
+		return false
+	}
+	head, ok := name.Def.(*flow.Head)
+	if !ok || head.Loop.Source == nil || slices.ContainsFunc(head.Loop.Source.Body, func(s ir.Stmt) bool { _, branch := s.(*ir.If); return branch }) {
+		return false
+	}
+	test, ok := head.Loop.Source.While.(*ir.Binary)
+	return ok && f.shared(test.Y).has(fileLength)
+}
+
+// number is the value of a literal, a product of literals or a constant, and else 0.
+func (f *frame) number(n ir.Node, depth int) int {
+	if name, ok := n.(*ir.Name); ok && name.Def == nil {
+		n = f.unit.Globals[name.ID]
+	}
+	if n == nil || depth > 4 {
+		return 0
+	}
+	switch at := f.at(n).literal(); x := at.Node.(type) {
+	case *ir.Const:
+		value, _ := strconv.Atoi(strings.ReplaceAll(x.Value, "_", "")) // anything else counts as 0
+		return value
+	case *ir.Binary:
+		if x.Op == "*" {
+			return at.frame.number(x.X, depth+1) * at.frame.number(x.Y, depth+1)
+		}
+	}
+	return 0
+}
+
 // capped reports whether any function between a read and the tool checks a size.
 func (t *Taint) capped() bool {
 	for f, n := t.frame.function(), 0; f != nil && n < maxCallDepth; f, n = f.next.function(), n+1 {
@@ -138,6 +179,11 @@ var asideWords = strings.Fields("details metadata meta display artifact diff old
 
 func (v *Value) wholeFiles(depth int) []*Taint {
 	files := keep(v.ownTaints(), from(WholeFile))
+	if v.object != nil && depth > 0 {
+		for _, alternative := range v.alternatives { // a result, or else a record of the error
+			files = union(files, alternative.wholeFiles(depth-1))
+		}
+	}
 	for _, item := range slices.Concat(v.items, v.Fields()) {
 		if depth > 0 && !template.HasWord(item.Name, asideWords...) {
 			files = union(files, item.Value().wholeFiles(depth-1))

@@ -118,6 +118,9 @@ func (c *Call) replaceSlots(text, with *Value) *Value {
 		}
 		return c.callWith(eager(whole), eager(name)).invoke(with)
 	}
+	if with.Kind == Text && len(with.ownTaints()) > 0 { // where it lands is unknown, but it is there
+		return c.joinText(text.AsText(text.Site), with.Pieces)
+	}
 	return c.fillPieces(text, func(p *Piece) []*Piece {
 		cut := newCutter(p)
 		for _, part := range template.Scan(p.Text, template.Guess(p.Span.Path, p.Text)) {

@@ -9,6 +9,9 @@ import (
 	"github.com/ctxls/ctxls/internal/template"
 )
 
+// editorState is what an editor extension can read of the user's open files.
+var editorState = []string{"vscode.window.activeTextEditor", "vscode.window.visibleTextEditors", "vscode.window.tabGroups"}
+
 func addSources(add func(string, model)) {
 	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.ctime time.asctime time.localtime time.gmtime "+
 		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+

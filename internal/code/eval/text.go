@@ -176,7 +176,8 @@ func (v *Value) dedent() *Value {
 
 // slice is v[low:high]. Either bound may be nil.
 func (s Site) slice(v, low, high *Value) *Value {
-	bounded := !high.IsNil() && !high.has(fileLength) || low.Is(Scalar) && strings.HasPrefix(low.Name, "-")
+	fromEnd := func(bound *Value) bool { return bound.Is(Scalar) && strings.HasPrefix(bound.Name, "-") }
+	bounded := !high.IsNil() && !high.has(fileLength) && !fromEnd(high) || fromEnd(low)
 	switch {
 	case v.Kind == Unknown && v.has(assemble.Clock) && high.Is(Scalar):
 		const dateLength = len("2006-01-02")
