@@ -70,6 +70,8 @@ func isCredible(t *eval.Taint, p *eval.Piece, label string) bool {
 	switch {
 	case searches == 0 && (!t.Guessed || t.SharesFunction(p.Site)), t.Span == p.Span && searches <= 1:
 		return true
+	case t.Source == assemble.Memory:
+		return p.Searches() <= 1 || template.HasWord(near, "memory", "memories")
 	case t.Source == assemble.Random:
 		return template.HasWord(near, "session", "request", "trace", "run", "thread", "conversation", "chat", "uuid", "nonce", "seed")
 	case t.Source == assemble.Tally:

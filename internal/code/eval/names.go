@@ -31,7 +31,7 @@ func (s Site) named(v *Value) *Value {
 		return v
 	}
 	m := meaningOf(ownerName(s.Node), ir.LastName(s.Node))
-	if m.source == 0 || m.source != assemble.Memory && (v.Kind != Unknown || !isInput(v.Node)) || v.has(m.source) || v.has(Argument) {
+	if m.source == 0 || m.source != assemble.Memory && (v.Kind != Unknown || !isInput(v.Node)) || s.hasNearby(v, m.source) || v.has(Argument) {
 		return v
 	}
 	if call, ok := s.Node.(*ir.Call); ok && len(call.Args) == 1 && isAboutMemory(template.Words(ir.LastName(call.Args[0].Value))) {
@@ -60,6 +60,13 @@ func (s Site) named(v *Value) *Value {
 		c.items = mapItems(v.items, func(item *Item) *Value { return s.named(item.Value()) })
 	}
 	return c
+}
+
+// hasNearby reports whether a value has a source that took no more searching than the site.
+func (s Site) hasNearby(v *Value, source assemble.Source) bool {
+	return slices.ContainsFunc(v.ownTaints(), func(t *Taint) bool {
+		return t.Source == source && (source != assemble.Memory || t.Searches() <= s.Searches())
+	})
 }
 
 func isBareHole(p *Piece) bool { return p.Hole && len(p.Taints) == 0 && !p.isRoot }
