@@ -85,7 +85,7 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 		v.Pieces[first] = &piece
 	default:
 		v.object = &object{base: after, adjust: func(name string, m *Value) *Value {
-			if field := after.Field(name); field != nil && field.key != nil || after.hashed && !m.Is(List) { // copied by its key, not added to
+			if field := after.Field(name); field != nil && field.key != nil || after.hashed && !isAddedBeside(m, order[0]) { // copied by its key, not added to
 				return m
 			}
 			return withOrder(before.member(name), m, order)
@@ -172,4 +172,14 @@ func (v *Value) spreadOrder(seen map[*object]bool) []*Taint {
 		}
 	}
 	return order
+}
+
+// isAddedBeside reports whether a list's last item is written after a loop's
+// start, in the same function.
+func isAddedBeside(list *Value, loop *Taint) bool {
+	if !list.Is(List) || len(list.items) == 0 {
+		return false
+	}
+	last := list.items[len(list.items)-1]
+	return last.SharesFunction(loop.Site) && last.Span().Start > loop.Span.Start
 }
