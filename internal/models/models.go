@@ -9,12 +9,11 @@ import (
 	"sync"
 )
 
-// Values of Model.Provider.
+// The values of Model.Provider that other packages tell apart.
 const (
 	Anthropic = "anthropic"
 	OpenAI    = "openai"
 	Google    = "google"
-	DeepSeek  = "deepseek"
 )
 
 // Values of Model.Tokenizer.

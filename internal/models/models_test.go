@@ -84,9 +84,6 @@ func TestOverrides(t *testing.T) {
 }
 
 func TestData(t *testing.T) {
-	if !strings.Contains(data, "as of "+AsOf) {
-		t.Error("AsOf differs from the date in models.txt")
-	}
 	for _, r := range table() {
 		cells := strings.Fields(r.cells)
 		if len(cells) != 15 {

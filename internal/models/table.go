@@ -8,9 +8,6 @@ import (
 	"sync"
 )
 
-// AsOf is the day on which the built-in facts were last checked.
-const AsOf = "2027-01-02"
-
 //go:embed models.txt
 var data string
 
