@@ -33,6 +33,6 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 22
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

@@ -33,7 +33,7 @@ jobs:
           cache: false
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 22
       - uses: mlugg/setup-zig@v2
         with:
           version: 0.15.2

@@ -25,8 +25,8 @@ func prepareExtension(version string) error {
 	return command(extensionDir, nil, "npm", "ci").Run()
 }
 
-// packageExtension bundles the archive's files, in the folder where the
-// extension looks for its server.
+// packageExtension bundles the server's files, in the folder where the
+// extension looks for them.
 func packageExtension(t target, files fs.FS, vsix string) error {
 	vsix, err := filepath.Abs(vsix)
 	if err != nil {

@@ -69,7 +69,7 @@ func releaseTarget(t target, version string, withVSIX bool) error {
 		}
 		status = "built and run"
 	}
-	files, err := contents(t, program)
+	files, err := serverFiles(t, program)
 	if err != nil {
 		return err
 	}
