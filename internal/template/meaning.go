@@ -31,54 +31,6 @@ func (e Expr) Varies() (assemble.Source, assemble.Volatility) {
 	return 0, assemble.Unknown
 }
 
-// Words splits a name in any case convention into lower-case words.
-func Words(name string) []string {
-	var words []string
-	start := 0
-	for i := 0; i <= len(name); i++ {
-		ended := i == len(name) || name[i]|0x20-'a' >= 26 && name[i]-'0' >= 10
-		if !ended && (i == 0 || name[i]-'A' >= 26 || name[i-1]-'a' >= 26) {
-			continue
-		}
-		if i > start {
-			words = append(words, strings.ToLower(name[start:i]))
-		}
-		if start = i; ended {
-			start++
-		}
-	}
-	return words
-}
-
-// HasWord reports whether one of a name's words is among the given lower-case ones.
-func HasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(Words(name), func(w string) bool { return slices.Contains(words, w) })
-}
-
-// among reports whether the word is in a list that is separated by spaces.
-func among(word, list string) bool {
-	for at := 0; word != ""; at++ {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-	}
-	return false
-}
-
-func anyAmong(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return among(w, list) })
-}
-
-// madeOf reports whether a name has one of the core words, and otherwise only fillers.
-func madeOf(words []string, core, fillers string) bool {
-	return anyAmong(words, core) && !slices.ContainsFunc(words, func(w string) bool { return !among(w, core) && !among(w, fillers) })
-}
-
 // containers are the names of mere bags of variables.
 const containers = "context ctx vars variables env sys system inputs input state runtime app temp deps params view data"
 
@@ -101,16 +53,16 @@ func (p Path) varies() (assemble.Source, assemble.Volatility) {
 	}
 	words := p.name()
 	switch {
-	case isRandom(words), anyAmong(words, "id") && madeOf(words, "request trace run correlation execution invocation", "id current"):
+	case isRandom(words), AnyAmong(words, "id") && madeOf(words, "request trace run correlation execution invocation", "id current"):
 		return assemble.Random, assemble.Request
 	case madeOf(words, "memory memories", "user agent long short term longterm saved stored private relevant retrieved recalled "+
 		"working core persistent list context content text summary block notes str"):
 		return assemble.Memory, assemble.Session
-	case anyAmong(words, "id") && madeOf(words, "session thread conversation chat", "id current"):
+	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat", "id current"):
 		return assemble.Caller, assemble.Session
-	case anyAmong(words, "user chat") && madeOf(words, "input message query question", "user chat latest last current"):
+	case AnyAmong(words, "user chat") && madeOf(words, "input message query question", "user chat latest last current"):
 		return assemble.Caller, assemble.Request
-	case anyAmong(words, people) && madeOf(words, "id name email profile location preferences phone info details", people+" current first last full display"),
+	case AnyAmong(words, people) && madeOf(words, "id name email profile location preferences phone info details", people+" current first last full display"),
 		madeOf(words, "username userid", "current"):
 		return assemble.Caller, assemble.Session
 	}
@@ -137,7 +89,7 @@ func (e Expr) clock() assemble.Volatility {
 	switch {
 	case slices.Contains(e.Calls, "today"):
 		precision = assemble.Day
-	case anyAmong(e.Calls, "now utcnow Now"), strings.Contains(e.Text, "new Date()"), strings.Contains(e.Text, "DateTime.local()"),
+	case AnyAmong(e.Calls, "now utcnow Now"), strings.Contains(e.Text, "new Date()"), strings.Contains(e.Text, "DateTime.local()"),
 		slices.Contains(e.Strings, "now") && slices.Contains(e.Calls, "date"):
 		precision = assemble.Request
 	case strings.Contains(e.Text, "new Date(") || slices.ContainsFunc(e.Paths, func(p Path) bool { return p.String() == "DateTime" }):
@@ -156,9 +108,9 @@ func (p Path) clock() assemble.Volatility {
 		return assemble.Unknown
 	}
 	words := p.name()
-	sure := anyAmong(words, "now utcnow current today todays")
+	sure := AnyAmong(words, "now utcnow current today todays")
 	switch {
-	case among(p[0], "$now now Now") && len(p) > 1 && anyAmong(Words(p[1]), "zone offset tzinfo timezone"):
+	case among(p[0], "$now now Now") && len(p) > 1 && AnyAmong(Words(p[1]), "zone offset tzinfo timezone"):
 	case among(p[0], "$now now Now"):
 		return assemble.Request
 	case p[0] == "$today":
@@ -180,7 +132,7 @@ func (e Expr) roundsToDay() bool {
 			members = append(members, p[1:]...)
 		}
 	}
-	isFormatted := anyAmong(members, "format Format toFormat date dateformat formatDate")
+	isFormatted := AnyAmong(members, "format Format toFormat date dateformat formatDate")
 	for _, s := range e.Strings {
 		switch {
 		case strings.Contains(s, "%"):
@@ -195,13 +147,13 @@ func (e Expr) roundsToDay() bool {
 	switch {
 	case slices.Contains(members, "toLocaleString") && !strings.Contains(compact, "Date()"): // Luxon's default is the date
 		return !strings.Contains(compact, "TIME_") && !strings.Contains(compact, "hour")
-	case anyAmong(members, "startOf endOf"):
-		return anyAmong(e.Strings, "day week month year")
+	case AnyAmong(members, "startOf endOf"):
+		return AnyAmong(e.Strings, "day week month year")
 	case slices.Contains(members, "split") && strings.HasSuffix(compact, "[0]"):
 		return true
 	}
 	return strings.Contains(compact, "(0,10)") || strings.Contains(compact, "[:10]") || strings.Contains(compact, "DateOnly") ||
-		anyAmong(members, "date toISODate toDateString toLocaleDateString year month day weekday weekdayLong weekdayShort "+
+		AnyAmong(members, "date toISODate toDateString toLocaleDateString year month day weekday weekdayLong weekdayShort "+
 			"monthLong monthShort weekNumber getFullYear getMonth getDate getDay Year Month Day Weekday")
 }
 

@@ -90,7 +90,7 @@ func (c *Call) projectFunction(callee *Value) *Value {
 		return v
 	}
 	v := c.invoke(callee)
-	if c.frame.e.inTool && v.Kind == Unknown && template.HasWord(fn.Name, pathWords...) {
+	if c.frame.e.inTool && v.Kind == Unknown && template.AnyAmong(template.Words(fn.Name), pathWords) {
 		return c.unknown(union(v.Taints, keep(c.taints(), from(Argument)))...)
 	}
 	return v

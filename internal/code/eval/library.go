@@ -178,13 +178,13 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	switch {
 	case written && flow.IsSort(call) && c.Arg(0) != nil:
 		return c.sort(c.Arg(0))
-	case anyOf(words, renderWords) && len(c.args) > 0 && name[0] > 'Z':
+	case template.AnyAmong(words, renderWords) && len(c.args) > 0 && name[0] > 'Z':
 		return c.renderUnknown(receiver)
 	case slices.Contains(retrievalCalls, name):
 		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
-	case c.frame.e.inTool && anyOf(words, resultWords):
+	case c.frame.e.inTool && template.AnyAmong(words, resultWords):
 		v.Taints = c.variables().wholeFiles(resultDepth)
-	case c.frame.e.inTool && anyOf(words, pathWords):
+	case c.frame.e.inTool && template.AnyAmong(words, pathWords):
 		v.Taints = keep(union(c.taints(), receiver.ownTaints()), from(Argument))
 	case receiver != nil && receiver.Kind == Unknown:
 		v.Taints = keep(receiver.Taints, func(t *Taint) bool { return isContent(t) && t.survives(name) })
@@ -195,11 +195,12 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	return v
 }
 
-var (
-	// retrievalCalls fetch text that depends on the user's question.
-	retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+// retrievalCalls fetch text that depends on the user's question.
+var retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+
+const (
 	// A call with one of these words wraps what a tool returns.
-	resultWords = strings.Fields("result response output content ok success")
+	resultWords = "result response output content ok success"
 	// A call with one of these words makes a path out of what it is given.
-	pathWords = strings.Fields("path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string")
+	pathWords = "path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string"
 )

@@ -111,42 +111,38 @@ func meaningOf(owner, name string) meaning {
 	return m
 }
 
-var (
-	fetchWords  = strings.Fields("get load read fetch retrieve search query recall format snapshot render build")
-	memoryWords = strings.Fields("memory memories mem0")
+const (
+	fetchWords  = "get load read fetch retrieve search query recall format snapshot render build"
+	memoryWords = "memory memories mem0"
 	// With one of these a name is about memory, and is not the memory itself.
-	aboutWords = strings.Fields("dir directory folder path paths file filename root enabled enable disabled use config settings " +
+	aboutWords = "dir directory folder path paths file filename root enabled enable disabled use config settings " +
 		"options opts instructions instruction guidance guide guidelines rules policy tool tools limit max size usage total count " +
-		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider")
+		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider"
 	// One word of each makes the name of what was looked up for one question.
-	searchWords = strings.Fields("search retrieved relevant online rag")
-	foundWords  = strings.Fields("results docs documents chunks passages context")
+	searchWords = "search retrieved relevant online rag"
+	foundWords  = "results docs documents chunks passages context"
 	// With one of these ahead of "memory" it is the computer's.
-	hardwareWords = strings.Fields("in virtual gpu cpu system process heap shared os")
+	hardwareWords = "in virtual gpu cpu system process heap shared os"
 )
 
-func anyOf(words, wanted []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(wanted, w) })
-}
-
-func isAboutMemory(words []string) bool { return anyOf(words, aboutWords) }
+func isAboutMemory(words []string) bool { return template.AnyAmong(words, aboutWords) }
 
 func interpret(owner, name []string) meaning {
 	if len(name) == 0 {
 		return meaning{}
 	}
 	switch {
-	case anyOf(name, hardwareWords):
-	case anyOf(name, memoryWords) && !isAboutMemory(name),
-		anyOf(owner, memoryWords) && !anyOf(owner, hardwareWords) && !isAboutMemory(name) && (anyOf(name, fetchWords) || slices.Contains(name, "context")):
+	case template.AnyAmong(name, hardwareWords):
+	case template.AnyAmong(name, memoryWords) && !isAboutMemory(name),
+		template.AnyAmong(owner, memoryWords) && !template.AnyAmong(owner, hardwareWords) && !isAboutMemory(name) && (template.AnyAmong(name, fetchWords) || slices.Contains(name, "context")):
 		return meaning{assemble.Memory, assemble.Session}
 	}
-	if last := name[len(name)-1]; slices.Contains(foundWords, last) && anyOf(name, searchWords) || len(name) == 1 && last == "question" {
+	if template.AnyAmong(name[len(name)-1:], foundWords) && template.AnyAmong(name, searchWords) || len(name) == 1 && name[0] == "question" {
 		return meaning{assemble.Caller, assemble.Request}
 	}
 	for _, path := range []template.Path{name, slices.Concat(owner, name)} {
 		source, volatility := template.Expr{Paths: []template.Path{{strings.Join(path, "_")}}}.Varies()
-		if source == assemble.Caller || source == assemble.Clock && anyOf(name, []string{"current", "today"}) {
+		if source == assemble.Caller || source == assemble.Clock && template.AnyAmong(name, "current today") {
 			return meaning{source, volatility}
 		}
 	}
@@ -161,7 +157,7 @@ func (t *Taint) survives(member string) bool {
 	case t.Source == assemble.Memory:
 		return !isAboutMemory(template.Words(member))
 	case t.Source == assemble.Environment:
-		return anyOf(template.Words(member), []string{"stdout", "output"})
+		return template.HasWord(member, "stdout", "output")
 	case t.Source == WholeFile:
 		return slices.Contains([]string{"content", "text", "data", "value", "Content"}, member)
 	}
@@ -182,5 +178,5 @@ func isSetting(name string) bool {
 // namesCounter reports whether a loop's variable counts the steps of a
 // conversation. Other loops number their items, or make one agent for each.
 func namesCounter(name string) bool {
-	return anyOf(template.Words(name), strings.Fields("step steps turn turns iteration iterations iter round rounds remaining left"))
+	return template.AnyAmong(template.Words(name), "step steps turn turns iteration iterations iter round rounds remaining left")
 }

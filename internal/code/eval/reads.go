@@ -46,7 +46,7 @@ var (
 )
 
 func capsByName(name string) bool {
-	return anyOf(template.Words(name), strings.Fields("truncate truncated clip cap limit shorten paginate summarize"))
+	return template.HasWord(name, "truncate", "truncated", "clip", "cap", "limit", "shorten", "paginate", "summarize")
 }
 
 func (s Site) lengthOf(v *Value) *Value {

@@ -45,7 +45,7 @@ func addSources(add func(string, model)) {
 // state that changes with every edit or commit. It is nil for any other call.
 func (c *Call) commandOutput() *Value {
 	if text := c.Unit().Text(c.Node); len(c.args) == 0 || !strings.Contains(text, "git") && !strings.Contains(text, "date") ||
-		!anyOf(template.Words(c.Name), []string{"run", "exec", "execa", "spawn", "command", "output", "popen", "getoutput", "sh", "shell"}) {
+		!template.HasWord(c.Name, "run", "exec", "execa", "spawn", "command", "output", "popen", "getoutput", "sh", "shell") {
 		return nil
 	}
 	var command []string
@@ -57,7 +57,7 @@ func (c *Call) commandOutput() *Value {
 	}
 	switch {
 	case len(command) == 0:
-	case command[0] == "git" && anyOf(command[1:min(len(command), 4)], []string{"status", "log", "diff"}):
+	case command[0] == "git" && template.AnyAmong(command[1:min(len(command), 4)], "status log diff"):
 		return c.unknown(c.taint(assemble.Environment, assemble.Session))
 	case command[0] == "date":
 		precision := assemble.Request
