@@ -22,6 +22,7 @@ type Entry struct {
 type (
 	dirKey  string
 	linkKey string
+	stopKey string
 )
 
 // ReadDir returns a folder's entries sorted by name, and none if it cannot be read.
@@ -62,48 +63,61 @@ func (v *View) resolve(name string) (string, fs.FileMode, error) {
 		if isAbs(name) && !v.w.options.Outside {
 			return "", 0, ErrOutside
 		}
-		reached, kind, ok := v.descend(name)
-		if !ok {
+		at := v.descend(name)
+		if !at.found {
 			return "", 0, fs.ErrNotExist
 		}
-		if kind != fs.ModeSymlink {
-			return name, kind, nil
+		if at.kind != fs.ModeSymlink {
+			return name, at.kind, nil
 		}
-		target := Memo(v, linkKey(reached), func(*View) string { return v.w.readLink(reached) })
+		target := Memo(v, linkKey(at.reached), func(*View) string { return v.w.readLink(at.reached) })
 		if !isAbs(target) {
-			target = path.Join(path.Dir(reached), target)
+			target = path.Join(path.Dir(at.reached), target)
 		}
-		name = target + name[len(reached):]
+		name = target + name[len(at.reached):]
 	}
 	return "", 0, ErrLinkLoop
 }
 
-// descend goes down a clean path as far as its end or its first symbolic link.
-func (v *View) descend(name string) (reached string, kind fs.FileMode, ok bool) {
-	dir, start := ".", 0
-	if isAbs(name) {
-		start = strings.IndexByte(name, '/') + 1
-		dir = name[:start]
+// A stop is how far a path goes: to its end, or to its first symbolic link.
+type stop struct {
+	reached string
+	kind    fs.FileMode
+	found   bool
+}
+
+// descend follows a clean path. Its answer outlives changes to the other names in
+// the folders on the way; touchDir expires it.
+func (v *View) descend(name string) stop {
+	if name == "." || isAbs(name) && strings.IndexByte(name, '/') == len(name)-1 {
+		return stop{name, fs.ModeDir, true}
 	}
-	if name == dir {
-		return name, fs.ModeDir, true
+	return Memo(v, stopKey(name), func(v *View) stop {
+		dir, base := splitLast(name)
+		outer := v.descend(dir)
+		if outer.kind == fs.ModeSymlink {
+			return outer
+		} else if !outer.kind.IsDir() {
+			return stop{}
+		}
+		entries := v.untracked().entries(dir)
+		if i, found := findEntry(entries, base); found {
+			return stop{name, entries[i].Type, true}
+		}
+		return stop{}
+	})
+}
+
+// splitLast keeps the slash of a file system's root, as in "C:/".
+func splitLast(name string) (dir, base string) {
+	dir, base = path.Split(name)
+	switch {
+	case dir == "":
+		return ".", base
+	case isAbs(dir) && strings.IndexByte(dir, '/') == len(dir)-1:
+		return dir, base
 	}
-	for {
-		base, _, more := strings.Cut(name[start:], "/")
-		entries := v.entries(dir)
-		i, found := findEntry(entries, base)
-		if !found {
-			return "", 0, false
-		}
-		dir, kind = name[:start+len(base)], entries[i].Type
-		if !more || kind == fs.ModeSymlink {
-			return dir, kind, true
-		}
-		if !kind.IsDir() {
-			return "", 0, false
-		}
-		start = len(dir) + 1
-	}
+	return dir[:len(dir)-1], base
 }
 
 func findEntry(entries []Entry, name string) (int, bool) {
@@ -139,10 +153,21 @@ func (w *Workspace) list(dir string) []Entry {
 	return entries
 }
 
-// touchDir drops a listing only if it changed, since a great deal depends on one.
+// touchDir expires a listing only if it changed, and the paths of just the names
+// that did.
 func (w *Workspace) touchDir(dir string) {
-	if e := w.entries[dirKey(dir)]; e != nil && !slices.Equal(e.value.([]Entry), w.list(dir)) {
-		w.invalidate(dirKey(dir))
+	e := w.entries[dirKey(dir)]
+	if e == nil {
+		return
+	}
+	before, after := e.value.([]Entry), w.list(dir)
+	if slices.Equal(before, after) {
+		return
+	}
+	w.expire(e.cell)
+	w.entries[dirKey(dir)] = &entry{&cell{}, after} // the next change is found against it
+	for changed := range differences(before, after, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) }) {
+		w.invalidate(stopKey(join(dir, changed.Name)))
 	}
 }
 

@@ -25,14 +25,16 @@ type entry struct {
 	value any
 }
 
-// sweepEvery is how many changes may pass before stale entries are dropped.
-const sweepEvery = 64
-
 // View starts a pass over the workspace as it now stands.
 func (w *Workspace) View() *View {
+	w.updateListing()
 	w.updateIndex()
+	w.sweep()
 	return &View{w: w}
 }
+
+// untracked is a view whose reads nothing depends on.
+func (v *View) untracked() *View { return &View{w: v.w} }
 
 // Root is the absolute path of the project.
 func (v *View) Root() string { return v.w.root }
@@ -135,9 +137,15 @@ func (w *Workspace) invalidate(key any) {
 func (w *Workspace) expire(c *cell) {
 	c.stale.Store(true)
 	w.revision++
-	if w.revision%sweepEvery != 0 {
+}
+
+// sweep drops the stale entries, seldom enough to cost each change a few looks.
+func (w *Workspace) sweep() {
+	const looksPerChange = 64
+	if (w.revision-w.swept)*looksPerChange < uint64(max(len(w.entries), 4096)) {
 		return
 	}
+	w.swept = w.revision
 	for key, e := range w.entries {
 		if !e.fresh(w.revision) {
 			delete(w.entries, key)

@@ -2,19 +2,24 @@ package workspace
 
 import (
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 )
 
-type listingKey struct{}
+type (
+	listingKey struct{}
+	basesKey   struct{}
+	baseKey    string
+)
 
 // Files lists the project's own regular files, sorted. It leaves out tests,
 // fixtures, vendored and git-ignored files unless they were named, and it does
 // not follow symbolic links. Whatever it leaves out can still be read.
 func (v *View) Files() []string {
 	return CostlyMemo(v, listingKey{}, func(v *View) []string {
-		files := v.walk(".", v.ignoreRules("."), v.w.options.Shallow)
+		files := append([]string{}, v.walk(".", v.ignoreRules("."), v.w.options.Shallow)...)
 		for _, name := range v.w.named {
 			name, kind, err := v.resolve(name)
 			switch {
@@ -28,8 +33,62 @@ func (v *View) Files() []string {
 			}
 		}
 		slices.Sort(files)
-		return slices.Compact(files)
+		if files = slices.Compact(files); v.w.listed == nil {
+			v.w.listed = files
+		}
+		return files
 	})
+}
+
+// FilesCalled lists, sorted, those of [View.Files] that have a base name. The
+// answer outlives the coming and going of other files.
+func (v *View) FilesCalled(base string) []string {
+	return Memo(v, baseKey(base), func(v *View) []string {
+		return CostlyMemo(v.untracked(), basesKey{}, func(v *View) map[string][]string { // updateListing follows the changes
+			byBase := map[string][]string{}
+			for _, name := range v.Files() {
+				byBase[path.Base(name)] = append(byBase[path.Base(name)], name)
+			}
+			return byBase
+		})[base]
+	})
+}
+
+// updateListing tells the searches of the files that came or went.
+func (w *Workspace) updateListing() {
+	before := w.listed
+	if before == nil {
+		return
+	}
+	w.listed = (&View{w: w}).Files()
+	if len(before) > 0 && len(w.listed) > 0 && &before[0] == &w.listed[0] {
+		return
+	}
+	for name := range differences(before, w.listed, strings.Compare) {
+		w.invalidate(baseKey(path.Base(name)))
+		w.noteChange(name)
+	}
+}
+
+// differences yields what only one of two sorted lists has.
+func differences[T comparable](a, b []T, compare func(T, T) int) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for len(a)+len(b) > 0 {
+			var only T
+			switch {
+			case len(a) > 0 && len(b) > 0 && a[0] == b[0]:
+				a, b = a[1:], b[1:]
+				continue
+			case len(b) == 0 || len(a) > 0 && compare(a[0], b[0]) <= 0:
+				only, a = a[0], a[1:]
+			default:
+				only, b = b[0], b[1:]
+			}
+			if !yield(only) {
+				return
+			}
+		}
+	}
 }
 
 func (v *View) walk(dir string, rules ignoreRules, shallow bool) []string {
@@ -58,7 +117,7 @@ func join(dir, name string) string {
 	if dir == "." {
 		return name
 	}
-	return dir + "/" + name
+	return strings.TrimSuffix(dir, "/") + "/" + name
 }
 
 func isSkippedFolder(parent, name string) bool {

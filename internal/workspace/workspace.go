@@ -37,7 +37,9 @@ type Workspace struct {
 	mu       sync.Mutex
 	entries  map[any]*entry
 	turns    sync.Map        // a mutex for each key of CostlyMemo
-	changed  map[string]bool // files changed since the index last looked
+	listed   []string        // Files as the searches know them, and nil until they are asked for
+	changed  map[string]bool // source files changed since the index last looked
+	swept    uint64          // the revision at which stale entries were last dropped
 }
 
 // Open returns the workspace at root, an absolute path.
@@ -159,8 +161,14 @@ func (w *Workspace) Touch(name string) {
 }
 
 func (w *Workspace) touchFile(name string) {
-	w.changed[name] = true
+	w.noteChange(name)
 	w.invalidate(fileKey(name))
+}
+
+func (w *Workspace) noteChange(name string) {
+	if IsSource(name) {
+		w.changed[name] = true
+	}
 }
 
 // Refresh looks at everything read so far for changes on disk, for callers that

@@ -81,7 +81,7 @@ func TestMemoRedoesOnlyWhatChanged(t *testing.T) {
 		workspace.Memo(w.View(), key{}, func(v *workspace.View) bool {
 			runs++
 			_, err := v.Read("a.py")
-			return err == nil && len(v.Mentions("three")) > 0
+			return err == nil && len(v.Mentions("three"))+len(v.FilesCalled("go.mod")) > 0
 		})
 	}
 	for _, step := range []struct {
@@ -94,6 +94,10 @@ func TestMemoRedoesOnlyWhatChanged(t *testing.T) {
 		{"an edit that adds the word", func() { w.SetBuffer("b.py", "two three") }, 2},
 		{"an edit of the file that was read", func() { w.SetBuffer("a.py", "four") }, 3},
 		{"a refresh with no change", func() { w.Refresh() }, 3},
+		{"a new file beside it", func() { w.SetBuffer("c.py", "five") }, 3},
+		{"a new file with the word", func() { w.SetBuffer("d/e.py", "three") }, 4},
+		{"the loss of that file", func() { w.DropBuffer("d/e.py") }, 5},
+		{"a new file of the name", func() { w.SetBuffer("d/go.mod", "") }, 6},
 	} {
 		step.change()
 		if pass(); runs != step.runs {
@@ -104,25 +108,37 @@ func TestMemoRedoesOnlyWhatChanged(t *testing.T) {
 
 // After any changes, a cached answer equals that of a workspace opened afresh.
 func TestCacheAgreesWithFreshWorkspace(t *testing.T) {
-	type key struct{}
-	describe := func(v *workspace.View) string {
-		return workspace.Memo(v, key{}, func(v *workspace.View) string {
-			texts := workspace.Map(v, v.Files(), func(v *workspace.View, name string) string {
-				file, err := v.Read(name)
-				if err != nil {
-					return err.Error()
-				}
-				return name + "=" + file.Text
-			})
-			return fmt.Sprint(texts, v.Mentions("b"))
+	type key int
+	questions := []func(*workspace.View) any{
+		func(v *workspace.View) any { return v.Files() },
+		func(v *workspace.View) any { return v.Mentions("b") },
+		func(v *workspace.View) any { return v.FilesCalled("a.py") },
+	}
+	names := []string{"a.py", "b.py", "d/a.py", "d/e/f.py", ".gitignore"}
+	for _, name := range names {
+		questions = append(questions, func(v *workspace.View) any {
+			file, err := v.Read(name)
+			if err != nil {
+				return err
+			}
+			return file.Text
 		})
+	}
+	describe := func(v *workspace.View) (all string) {
+		for i, ask := range questions {
+			all += fmt.Sprintln(workspace.Memo(v, key(i), ask))
+		}
+		return all
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	w, buffers := open(t, nil), map[string]string{}
 	for step := range 400 {
-		name := []string{"a.py", "b.py", "d/c.py", "d/e/f.py", ".gitignore"}[random.IntN(5)]
+		name := names[random.IntN(len(names))]
 		text := []string{"a", "b", "d"}[random.IntN(3)] + strings.Repeat("\n", step) // the size shows each change
-		switch random.IntN(4) {
+		switch random.IntN(5) {
+		case 3:
+			_ = os.RemoveAll(w.Abs("d"))
+			w.Refresh()
 		case 0:
 			buffers[name] = text
 			w.SetBuffer(name, text)
@@ -142,6 +158,22 @@ func TestCacheAgreesWithFreshWorkspace(t *testing.T) {
 		}
 		if got, want := describe(w.View()), describe(fresh.View()); got != want {
 			t.Fatalf("step %d: cached %q, fresh %q", step, got, want)
+		}
+	}
+}
+
+func TestMentionsSpansManyFilesAndManyChanges(t *testing.T) {
+	w := open(t, nil)
+	for round := range 3 {
+		var want []string
+		for i := range 700 {
+			name, word := fmt.Sprintf("m%03d.py", i), fmt.Sprint("word", (i+round)%7)
+			if w.SetBuffer(name, word+"s "+word); word == "word0" {
+				want = append(want, name)
+			}
+		}
+		if got := w.View().Mentions("word0"); !slices.Equal(got, want) {
+			t.Fatalf("round %d: got %v, want %v", round, got, want)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/code/ir"
-	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // A function with more callers than these limits is general plumbing. What each
@@ -114,7 +113,7 @@ func (f *frame) mentions(name, with string) []mention {
 	var found []mention
 	for _, file := range files {
 		if module := f.e.module(file); module != nil {
-			for _, n := range usesIn(f.e.view, module.unit)[name] {
+			for _, n := range module.unit.uses()[name] {
 				found = append(found, mention{module.unit, n})
 			}
 		}
@@ -122,26 +121,23 @@ func (f *frame) mentions(name, with string) []mention {
 	return found
 }
 
-type usesKey string
-
-func usesIn(v *workspace.View, unit *Unit) map[string][]ir.Node {
-	return workspace.Memo(v, usesKey(unit.Source.Path), func(v *workspace.View) map[string][]ir.Node {
-		uses := map[string][]ir.Node{}
-		for _, stmt := range Load(v, unit.Source.Path).Body {
-			ir.Walk(stmt, func(n ir.Node) bool {
-				switch n := n.(type) {
-				case *ir.Call:
-					uses[ir.LastName(n.Fn)] = append(uses[ir.LastName(n.Fn)], n)
-				case *ir.Record:
-					if name := n.Type.BaseName(); name != "" {
-						uses[name] = append(uses[name], n)
-					}
+// usesIn lists a file's calls and Go literals by name.
+func usesIn(file *ir.File) map[string][]ir.Node {
+	uses := map[string][]ir.Node{}
+	for _, stmt := range file.Body {
+		ir.Walk(stmt, func(n ir.Node) bool {
+			switch n := n.(type) {
+			case *ir.Call:
+				uses[ir.LastName(n.Fn)] = append(uses[ir.LastName(n.Fn)], n)
+			case *ir.Record:
+				if name := n.Type.BaseName(); name != "" {
+					uses[name] = append(uses[name], n)
 				}
-				return true
-			})
-		}
-		return uses
-	})
+			}
+			return true
+		})
+	}
+	return uses
 }
 
 func (f *frame) isCalledAt(at Site) bool {

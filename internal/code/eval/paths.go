@@ -90,22 +90,15 @@ func (v *Value) ProjectPath() (string, bool) {
 	}
 }
 
-type baseNamesKey struct{}
-
 // findTemplate finds the file whose path ends in name, nearest to the site.
 func (s Site) findTemplate(name string) (string, bool) {
 	name = strings.TrimLeft(name, "./")
-	byBase := workspace.Memo(s.frame.e.view, baseNamesKey{}, func(v *workspace.View) map[string][]string {
-		byBase := map[string][]string{}
-		for _, file := range v.Files() {
-			if !workspace.IsSource(file) {
-				byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
-			}
-		}
-		return byBase
-	})
+	if workspace.IsSource(name) {
+		return "", false
+	}
+	namesakes := s.frame.e.view.FilesCalled(path.Base(name))
 	for dir := path.Dir(s.Unit().Source.Path); ; dir = path.Dir(dir) {
-		found := slices.DeleteFunc(slices.Clone(byBase[path.Base(name)]), func(file string) bool {
+		found := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool {
 			return !workspace.Within(file, dir) || !strings.HasSuffix("/"+file, "/"+name)
 		})
 		if len(found) > 0 {

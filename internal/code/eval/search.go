@@ -65,13 +65,6 @@ func (f *frame) search(s search) []string {
 
 func (s search) Word() string { return s.word }
 
-func (s search) Under() string {
-	if s.dir == "" || s.dir == "." {
-		return ""
-	}
-	return s.dir + "/"
-}
-
 func (s search) Matches(name, source string) bool {
 	return (s.dir == "" || path.Dir(name) == s.dir) && lower.Language(name) == s.language &&
 		occurs(source, s.word, s.as) && text.Contains(source, s.with)

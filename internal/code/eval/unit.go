@@ -2,6 +2,7 @@ package eval
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
@@ -18,6 +19,7 @@ const maxSourceSize = 1 << 20
 type Unit struct {
 	*flow.File
 	Source *workspace.File
+	uses   func() map[string][]ir.Node
 }
 
 type unitKey string
@@ -29,7 +31,8 @@ func Load(v *workspace.View, name string) *Unit {
 		if err != nil || !workspace.IsSource(name) || isGenerated(file.Text) {
 			return nil
 		}
-		return &Unit{flow.Link(lower.File(name, file.Text)), file}
+		lowered := lower.File(name, file.Text)
+		return &Unit{flow.Link(lowered), file, sync.OnceValue(func() map[string][]ir.Node { return usesIn(lowered) })}
 	})
 }
 

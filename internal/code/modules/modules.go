@@ -58,19 +58,13 @@ func nearest(v *workspace.View, dir string, names ...string) string {
 	return ""
 }
 
-type foldersKey string
-
 // foldersWith lists the project's folders that hold a file of this name.
 func foldersWith(v *workspace.View, name string) []string {
-	return workspace.Memo(v, foldersKey(name), func(v *workspace.View) []string {
-		var folders []string
-		for _, file := range v.Files() {
-			if strings.HasSuffix(file, name) && path.Base(file) == name {
-				folders = append(folders, path.Dir(file))
-			}
-		}
-		return folders
-	})
+	var folders []string
+	for _, file := range v.FilesCalled(name) {
+		folders = append(folders, path.Dir(file))
+	}
+	return folders
 }
 
 // closest picks the path that shares the most leading folders with dir. It is
