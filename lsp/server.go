@@ -53,8 +53,8 @@ type server struct {
 	views      views
 	failures   map[string]bool // those that the user has been told of
 
-	pollEvery, holdFor, progressAfter time.Duration
-	poll, release                     *time.Timer
+	pollEvery, holdFor, progressAfter, shedAfter time.Duration
+	poll, release, shed                          *time.Timer
 }
 
 // Serve speaks the protocol until the editor says to exit, the input ends or the
@@ -74,6 +74,8 @@ func newServer(version string) *server {
 		pollEvery:     time.Second,
 		holdFor:       10 * time.Second,
 		progressAfter: 200 * time.Millisecond, // spares a flash of progress for a quick pass
+		shedAfter:     3 * time.Second,        // by when an editor has opened its files
+		shed:          stoppedTimer(),
 		poll:          stoppedTimer(),
 		release:       stoppedTimer(),
 	}
@@ -118,6 +120,8 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			s.background("looking for changed files", s.pollDisk)
 		case <-s.release.C:
 			s.releaseDocuments()
+		case <-s.shed.C:
+			s.background("freeing memory", s.shedParsedFiles)
 		}
 		if len(queue) == 0 && s.phase == running {
 			s.background("analysing the project", s.settle)

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -38,6 +39,7 @@ func (s *server) settleProject(p *project) (changed []string) {
 	before, typed := p.agents(), !p.outdated
 	if !typed {
 		defer s.showProgress(p)()
+		defer s.shed.Reset(s.shedAfter)
 	}
 	wasHeld := p.heldFiles()
 	p.analyse(s.query)
@@ -62,6 +64,17 @@ func (s *server) settleProject(p *project) (changed []string) {
 		s.refreshAnnotations()
 	}
 	return changed
+}
+
+// maxSpare is how many bytes of parsed files a project may keep for no open file.
+const maxSpare = 16 << 20
+
+func (s *server) shedParsedFiles() {
+	for _, p := range s.projects {
+		if p.Shed(maxSpare) {
+			go debug.FreeOSMemory()
+		}
+	}
 }
 
 func (p *project) agents() []*assemble.Agent {

@@ -177,3 +177,43 @@ func TestMentionsSpansManyFilesAndManyChanges(t *testing.T) {
 		}
 	}
 }
+
+type parsed string
+
+func (p parsed) Bulk() int { return len(p) }
+
+func TestShedKeepsResultsAndWhatEditsNeed(t *testing.T) {
+	w := open(t, map[string]string{"open": "1", "near": "22", "far": "333"})
+	type (
+		parseKey  string
+		resultKey string
+	)
+	var parses []string
+	result := func(names ...string) string {
+		return workspace.Memo(w.View(), resultKey(names[0]), func(v *workspace.View) (all string) {
+			for _, name := range names {
+				all += string(workspace.Memo(v, parseKey(name), func(v *workspace.View) parsed {
+					file, _ := v.Read(name)
+					parses = append(parses, name)
+					return parsed(file.Text)
+				}))
+			}
+			return all
+		})
+	}
+	w.SetBuffer("open", "1")
+	result("open", "near")
+	result("far")
+	if w.Shed(3) || !w.Shed(2) || w.Shed(0) {
+		t.Fatal("want only the three bytes of far to be spare")
+	}
+	parses = nil
+	w.SetBuffer("open", "4")
+	if got := result("open", "near") + result("far"); got != "422333" || !slices.Equal(parses, []string{"open"}) {
+		t.Errorf("got %q by parsing %v", got, parses)
+	}
+	w.SetBuffer("far", "5")
+	if got := result("far"); got != "5" {
+		t.Errorf("after an edit of what was shed, got %q", got)
+	}
+}

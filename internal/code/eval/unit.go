@@ -43,6 +43,14 @@ func isGenerated(text string) bool {
 		strings.Contains(head, "DO NOT EDIT") && strings.Contains(strings.ToLower(head), "generated")
 }
 
+// Bulk makes a unit [workspace.Bulky]. Its form takes several times its source.
+func (u *Unit) Bulk() int {
+	if u == nil {
+		return 0
+	}
+	return 6 * len(u.Source.Text)
+}
+
 // Text is a node as written.
 func (u *Unit) Text(n ir.Node) string { return u.Source.Text[n.Pos().Start:n.Pos().End] }
 

@@ -45,6 +45,7 @@ func newGrammar(pointer unsafe.Pointer) *Grammar {
 	useCAllocator()
 	language := sitter.NewLanguage(pointer)
 	g := &Grammar{language: (*C.TSLanguage)(pointer), idle: make(chan *C.TSParser, runtime.GOMAXPROCS(0))}
+	g.recent.seen = map[string]bool{}
 	for id := range uint16(language.NodeKindCount()) {
 		kind := language.NodeKindForId(id)
 		g.kinds = append(g.kinds, kind)
@@ -162,6 +163,7 @@ type parsed struct {
 type recentTrees struct {
 	mu    sync.Mutex
 	trees []parsed
+	seen  map[string]bool // the paths parsed so far
 }
 
 func (r *recentTrees) take(path string) parsed {
@@ -176,10 +178,14 @@ func (r *recentTrees) take(path string) parsed {
 	return found
 }
 
+// keep frees the tree of a path that is parsed for the first time, since most
+// files are never edited.
 func (r *recentTrees) keep(p parsed) {
 	var evicted *C.TSTree
 	r.mu.Lock()
-	if r.trees = append(r.trees, p); len(r.trees) > keptTrees {
+	if !r.seen[p.path] {
+		r.seen[p.path], evicted = true, p.tree
+	} else if r.trees = append(r.trees, p); len(r.trees) > keptTrees {
 		evicted = r.trees[0].tree
 		r.trees = slices.Delete(r.trees, 0, 1)
 	}
