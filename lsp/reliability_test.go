@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -21,6 +22,8 @@ import (
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
+var seeds = flag.Uint64("seeds", 6, "how many seeds each property test tries")
+
 var encodings = []encoding{utf8Bytes, utf16Units, utf32Runes}
 
 var scraps = []string{"😀", "漢字", "é", "a", " ", "\n", "\r\n", "\t", "👩‍💻"}
@@ -38,7 +41,7 @@ func boundary(r *rand.Rand, s string) int {
 
 func TestPositionsRoundTrip(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 3000 {
+	for range 500 * *seeds {
 		var s string
 		for range r.IntN(12) {
 			s += pick(r, scraps)
@@ -186,7 +189,7 @@ func (e *editor) wantFreshState(names []string) {
 }
 
 func TestServerEqualsAFreshRun(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 2))
 			e, names := startRandom(t, encodings[seed%3])
