@@ -32,14 +32,14 @@ func (e encoding) units(r rune, size int) int {
 // position converts an offset. One inside a line end counts as the end of the line.
 func (e encoding) position(lines *text.Lines, offset int) protocol.Position {
 	line := lines.At(offset)
-	head := lines.Text(line)
-	head = head[:min(max(offset-lines.Start(line), 0), len(head))]
-	column := len(head)
-	if e != utf8Bytes {
-		column = 0
-		for _, r := range head {
-			column += e.units(r, 0)
-		}
+	start := lines.Start(line)
+	width := lines.Width(start, min(max(offset, start), start+len(lines.Text(line))))
+	column := width.Runes
+	switch e {
+	case utf8Bytes:
+		column = width.Bytes
+	case utf16Units:
+		column = width.UTF16
 	}
 	return protocol.Position{Line: uint32(line), Character: uint32(column)}
 }

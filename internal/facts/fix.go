@@ -58,11 +58,23 @@ func (s *Set) Offer(remedy Remedy, at assemble.Span, fixes func() []Fix) {
 	s.Offers = append(s.Offers, Offer{remedy, at, fixes})
 }
 
-// FixesAt returns the first fixes that are offered for the fact at a span.
-func (s *Set) FixesAt(remedy Remedy, at assemble.Span) (fixes []Fix) {
-	var all [][]Fix
+// An OfferIndex finds a set's offers by their spans.
+type OfferIndex map[assemble.Span][]Offer
+
+// IndexOffers indexes the offers so far.
+func (s *Set) IndexOffers() OfferIndex {
+	index := OfferIndex{}
 	for _, o := range s.Offers {
-		if o.Remedy != remedy || o.At != at {
+		index[o.At] = append(index[o.At], o)
+	}
+	return index
+}
+
+// FixesAt returns the first fixes that are offered for the fact at a span.
+func (x OfferIndex) FixesAt(remedy Remedy, at assemble.Span) (fixes []Fix) {
+	var all [][]Fix
+	for _, o := range x[at] {
+		if o.Remedy != remedy {
 			continue
 		}
 		offered := o.Fixes()

@@ -96,6 +96,7 @@ type pass struct {
 	env      Env
 	prefixes []*prefix
 	counts   map[countKey]int
+	offers   facts.OfferIndex // made for the first finding
 
 	rule     string
 	findings []Finding
@@ -137,8 +138,11 @@ func (p *pass) counterFor(path string) tokens.Counter {
 
 // fixes returns the fixes at the first of the spans that has any.
 func (p *pass) fixes(remedy facts.Remedy, spans ...assemble.Span) []facts.Fix {
+	if p.offers == nil {
+		p.offers = p.set.IndexOffers()
+	}
 	for _, span := range spans {
-		if fixes := p.set.FixesAt(remedy, span); len(fixes) > 0 {
+		if fixes := p.offers.FixesAt(remedy, span); len(fixes) > 0 {
 			return fixes
 		}
 	}

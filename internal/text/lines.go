@@ -4,13 +4,16 @@ package text
 import (
 	"sort"
 	"strings"
-	"unicode/utf8"
+	"sync"
 )
 
 // Lines is an index of the lines of a text. Lines are numbered from 0.
 type Lines struct {
 	text   string
 	starts []int
+	// marks are the widths of the text up to every stride. Only a long line needs them.
+	marks    []Width
+	markOnce sync.Once
 }
 
 // NewLines indexes a text. A line ends at "\n" or "\r\n".
@@ -23,7 +26,7 @@ func NewLines(text string) *Lines {
 			starts = append(starts, offset)
 		}
 	}
-	return &Lines{text, starts}
+	return &Lines{text: text, starts: starts}
 }
 
 // Len is the number of lines, counting the empty one after a final line end.
@@ -51,7 +54,7 @@ func (l *Lines) Text(line int) string {
 func (l *Lines) Position(offset int) (line, column int) {
 	offset = min(max(offset, 0), len(l.text))
 	line = l.At(offset)
-	return line + 1, utf8.RuneCountInString(l.text[l.starts[line]:offset]) + 1
+	return line + 1, l.Width(l.starts[line], offset).Runes + 1
 }
 
 // Newline is the line end that the text uses.

@@ -2,7 +2,9 @@ package text_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/text"
@@ -17,6 +19,18 @@ func TestPosition(t *testing.T) {
 	}
 	if got := lines.Text(0); got != "a" {
 		t.Errorf("Text(0) = %q, want it without its line end", got)
+	}
+}
+
+func TestWidthOfALongLine(t *testing.T) {
+	const start = len("first\n")
+	s := "first\n" + strings.Repeat("a é 漢 😀 \xff", 200)
+	lines := text.NewLines(s)
+	for end := start; end <= len(s); end++ {
+		runes := []rune(s[start:end])
+		if got, want := lines.Width(start, end), (text.Width{Bytes: end - start, Runes: len(runes), UTF16: len(utf16.Encode(runes))}); got != want {
+			t.Fatalf("up to %d: got %+v, want %+v", end, got, want)
+		}
 	}
 }
 
