@@ -154,14 +154,14 @@ func writeFixes(cmd *cobra.Command, outcome fix.Outcome, paths report.Paths) (er
 	}
 	cmd.PrintErrf("Would apply %s to %s.\n", display.Count(outcome.Fixed, "fix"), display.Count(len(outcome.Changes), "file"))
 	for _, name := range withheld {
-		cmd.PrintErrf("The patch leaves out %s, as it would show a value of env or headers. --fix does change it.\n", display.Line(name))
+		cmd.PrintErrf("The patch leaves out %s, as it would show a credential or a value of env or headers. --fix does change it.\n", display.Line(name))
 	}
 	return err
 }
 
 // explainEmpty keeps a run that checked nothing from passing for a clean one.
 func explainEmpty(cmd *cobra.Command, c *report.Check, scope engine.Scope, args []string) {
-	if c.Agents > 0 || len(c.Result.Findings) > 0 || len(report.Problems(c.Result)) > 0 {
+	if c.Agents > 0 || c.Fixed > 0 || len(c.Result.Findings) > 0 || len(report.Problems(c.Result)) > 0 {
 		return
 	}
 	where := cmp.Or(strings.Join(args, ", "), "this folder")

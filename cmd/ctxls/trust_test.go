@@ -135,6 +135,9 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		".claude/settings.json": `{"env": {"K": "SECRET-settings"}, "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}}`,
 		".pi/mcp.json":          `{"mcpServers": {"a": {"env": {"K": SECRET-unquoted}}}}`,
 		"hook.sh":               "echo \"hookSpecificOutput additionalContext\"; PGPASSWORD=SECRET-hook cat -n ~/notes.md\n",
+		".claude/settings.local.json": `{"model": "claude-sonnet-4-6", "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "curl -H 'X-Team: SECRET-inline' h; date"}, ` +
+			`{"type": "command", "command": "hooks/start"}]}]}}`,
+		"hooks/start":           "#!/bin/sh\nexport API_TOKEN=SECRET-script; date\nGH_TOKEN=SECRET-before git status\ngit -c http.extraHeader='Authorization: SECRET-argument' log\n",
 		".codex/config.toml":    "tool_output_token_limit = 90000\n[mcp_servers.a]\ncommand = 'a'\nenv = { K = 'SECRET-codex' }\n",
 		".gemini/settings.json": "{\"mcpServers\": {\"a\": {\"env\": {\n\"K\": \"SECRET-broken\" \"L\": \"\"}}}}",
 		"agent.json":            `{"model": "gpt-4o", "env": {"K": "SECRET-manifest"}, "system_prompt": "Use ${SERVICE_KEY} at {{ now }}."}`,
@@ -143,7 +146,7 @@ func TestNoSecretIsPrinted(t *testing.T) {
 		write(t, name, content)
 	}
 	out := everything(t)
-	wantText(t, out, true, "agent.json:1", ".claude/settings.json:1")
+	wantText(t, out, true, "agent.json:1", ".claude/settings.json:1", "settings.local.json:1", "hooks/start:4")
 	wantText(t, out, false, "SECRET-")
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/secret"
 )
 
 // A call is a simple command with its words expanded.
@@ -169,7 +170,7 @@ func (sh *shell) cat(c call) flows {
 
 func (sh *shell) read(at syntax.Node, name value, fix *facts.Fix) flows {
 	file := sh.path(name)
-	return flows{{span: sh.script.spanOf(at), what: sh.script.source(at), file: file, fix: fix}}.with(sh.files[file])
+	return flows{{span: sh.script.spanOf(at), what: secret.Hide(sh.script.source(at)), file: file, fix: fix}}.with(sh.files[file])
 }
 
 // navigate follows the commands by which a script finds its own folder.

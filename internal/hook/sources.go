@@ -8,6 +8,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/secret"
 )
 
 // varying is output that changes. Only the first run of a hook is in the prefix,
@@ -17,7 +18,7 @@ func (sh *shell) varying(at syntax.Node, source assemble.Source, v assemble.Vola
 	if source == assemble.Clock && v > assemble.Day {
 		cause.Advice = "print only the day, or leave it out"
 	}
-	return value{unknown, flows{{span: sh.script.spanOf(at), what: sh.script.source(at), cause: cause, fix: fix}}}
+	return value{unknown, flows{{span: sh.script.spanOf(at), what: secret.Hide(sh.script.source(at)), cause: cause, fix: fix}}}
 }
 
 func (sh *shell) date(c call) value {

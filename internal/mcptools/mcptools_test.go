@@ -27,7 +27,7 @@ import (
 )
 
 const (
-	secret = "s3cr3t/+value"
+	hidden = "s3cr3t/+value"
 	schema = `{"type":"object","properties":{"z":{"description":"a < b"},"a":{"maximum":10}}}`
 )
 
@@ -97,7 +97,7 @@ func serveByHand(mode, key string) {
 }
 
 func newClient(t *testing.T) Client {
-	return Client{Root: t.TempDir(), Environ: []string{"MINE=" + secret}, Timeout: 30 * time.Second}
+	return Client{Root: t.TempDir(), Environ: []string{"MINE=" + hidden}, Timeout: 30 * time.Second}
 }
 
 func stdio(t *testing.T, mode string) Server {
@@ -174,11 +174,11 @@ func TestFailuresNameTheCauseAndNoValue(t *testing.T) {
 			http.Error(w, r.Header.Get("Authorization"), http.StatusUnauthorized)
 		})),
 		"did not answer in MCP": serveHTTP(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = fmt.Fprint(w, "<html>", secret)
+			_, _ = fmt.Fprint(w, "<html>", hidden)
 		})),
 	} {
 		err := newClient(t).Probe(t.Context(), []Server{s})[0].Err
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), secret) {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), hidden) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -211,12 +211,17 @@ func TestTimeoutEndsChildren(t *testing.T) {
 func TestRedaction(t *testing.T) {
 	c := Client{Root: "/home/me/app", Environ: []string{"HOME=/home/me", "PWD=/home/me/app/src", "SHELL=/bin/sh", "GH_TOKEN=abcd", "MAX_TOKENS=100000", "TOKEN_LIMIT=4096", "DSN=an-inherited-value"}}
 	r := c.redactor(c.fill(Server{
-		Args:    []string{"--api-key", "k-123", "postgres://me:hunter2@db/x"},
-		Env:     map[string]string{"PASSWORD": "swordfish", "TOOLSETS": "issues", "TENANT": "Acme Inc", "PIN": "12345678"},
+		Args: []string{"--api-key", "k-123", "postgres://me:hunter2@db/x"},
+		Env: map[string]string{
+			"PASSWORD": "swordfish", "TOOLSETS": "issues", "TENANT": "Acme Inc", "PIN": "12345678",
+			"DB_USER": "admin", "DB_PASS": "x9z", "CODE": "4711", "LOG_LEVEL": "info", "VERBOSE": "1", "KIND": "string",
+		},
 		Headers: map[string]string{"Authorization": "Bearer tok-9"},
 	}))
 	for text, want := range map[string]string{
 		"list_issues with /bin/sh":                             "list_issues with /bin/sh",
+		"as admin:x9z, code 4711":                              "as ${DB_USER}:${DB_PASS}, code ${CODE}",
+		"info on 1 of the administrator's 47110 issues":        "info on 1 of the administrator's 47110 issues",
 		"up to 100000 or 4096":                                 "up to 100000 or 4096",
 		"/home/me/app/src /home/me/x":                          "${workspaceFolder}/src ${HOME}/x",
 		"abcd an-inherited-value k-123 hunter2":                "${GH_TOKEN} ${DSN} ${secret} ${secret}",
@@ -229,6 +234,10 @@ func TestRedaction(t *testing.T) {
 	}
 	got, err := r.json([]byte(`{"swordfish": ["sw\u006frdfish", 12345678, 1.50, "\u00e9"]}`))
 	if want := `{"${PASSWORD}":["${PASSWORD}","${PIN}",1.50,"é"]}`; err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+	got, err = r.json([]byte(`{"admin":{"type":"string","default":"admin"},"required":["admin"]}`))
+	if want := `{"admin":{"type":"string","default":"${DB_USER}"},"required":["admin"]}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/display"
+	"github.com/ctxls/ctxls/internal/secret"
 	"github.com/ctxls/ctxls/internal/workspace"
 )
 
@@ -20,7 +21,7 @@ func writeExcerpt(t *Terminal, file *workspace.File, span assemble.Span, color s
 	lines := file.Lines()
 	n := lines.At(span.Start)
 	line := lines.Text(n)
-	if strings.TrimSpace(line) == "" || display.Private(file.Path, line) {
+	if strings.TrimSpace(line) == "" || secret.MayBeOn(file.Path, line) {
 		return
 	}
 	start := min(span.Start-lines.Start(n), len(line))

@@ -9,7 +9,7 @@ import (
 )
 
 // Patch gives the changes as a diff that git apply takes. It leaves out, and
-// names, the files whose hunks would show the value of a variable or a header.
+// names, the files whose hunks would show a secret.
 func Patch(changes []fix.Change, paths Paths) (patch string, withheld []string) {
 	var out strings.Builder
 	for _, c := range changes {

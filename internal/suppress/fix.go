@@ -6,8 +6,8 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/config"
-	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/secret"
 	"github.com/ctxls/ctxls/internal/text"
 	"github.com/ctxls/ctxls/internal/tree"
 	"github.com/ctxls/ctxls/internal/workspace"
@@ -92,11 +92,11 @@ func excerpt(file *workspace.File, span assemble.Span) string {
 	lines := file.Lines()
 	n := lines.At(span.Start)
 	line := lines.Text(n)
-	if len(line) > maxQuoted || display.Private(file.Path, line) {
+	if len(line) > maxQuoted || secret.MayBeOn(file.Path, line) {
 		start := min(span.Start-lines.Start(n), len(line))
 		line = line[start:min(len(line), start+span.End-span.Start, start+maxQuoted)]
 	}
-	if display.Private(file.Path, line) {
+	if secret.MayBeOn(file.Path, line) {
 		return ""
 	}
 	line, _, _ = strings.Cut(strings.ToValidUTF8(line, "\n"), "\n")

@@ -1,0 +1,28 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestInline(t *testing.T) {
+	for command, want := range map[string]string{
+		`API_TOKEN=abc date`:                           "abc",
+		`export DB_PASS='abc'`:                         "abc",
+		`api_key = "abc"`:                              "abc",
+		`["serve", "--api-key", "abc"]`:                "abc",
+		`tool --auth-token abc --verbose`:              "abc",
+		`curl -H \"Authorization: Bearer abc\" host`:   "abc",
+		`curl -H 'X-Tenant: abc' -u me:def host`:       "abc def",
+		`psql postgres://me:abc@db/x`:                  "abc",
+		`TOKEN=$(cat file) KEY=${KEY} date -u +%H:%M`:  "",
+		`max_tokens: 4096, keywords: [a], sort -u a.b`: "",
+	} {
+		if got := strings.Join(Inline(command), " "); got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+		if want != "" && (!MayBeOn("hooks/start", command) || MayBeOn("notes.md", command)) {
+			t.Errorf("%s: it is private in a hook, and only there", command)
+		}
+	}
+}
