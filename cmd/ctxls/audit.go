@@ -29,7 +29,8 @@ func newAuditCommand() *cobra.Command {
 		Long: `Explain the cache misses in real runs.
 
 Reads the logs of Pi, Claude Code, Codex and Gemini CLI, and JSON Lines with a
-request and a response on each. With no argument, it finds this project's logs.`,
+request and a response on each. With no argument, it finds this project's logs;
+- is standard input.`,
 		Example: `  ctxls audit
   ctxls audit logs/ --format html > audit.html
   ctxls audit calls.jsonl --core read,bash,edit --idle-turns 5`,
@@ -53,7 +54,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	set, err := findLogs(args, e.Root())
+	set, err := findLogs(args, cmd.InOrStdin(), e.Root())
 	if err != nil {
 		return err
 	}
@@ -84,9 +85,9 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 }
 
-func findLogs(paths []string, root string) (*logs.Set, error) {
+func findLogs(paths []string, stdin io.Reader, root string) (*logs.Set, error) {
 	if len(paths) > 0 {
-		set, err := logs.Collect(paths)
+		set, err := logs.Collect(paths, stdin)
 		if err == nil && len(set.Logs) == 0 {
 			if err = fmt.Errorf("no .jsonl file in %s", strings.Join(paths, ", ")); len(set.Passed) > 0 {
 				err = errors.New(set.Passed[0])
@@ -115,7 +116,7 @@ func (p *progress) Write(data []byte) (int, error) {
 	const every = 32 << 20
 	if p.read += int64(len(data)); p.read-p.shown >= every {
 		p.shown = p.read
-		_, _ = fmt.Fprintf(p.out, "\rRead %d of %d MB", p.read>>20, p.total>>20)
+		_, _ = fmt.Fprintf(p.out, "\rRead %d of %d MB", p.read>>20, max(p.total, p.read)>>20) // a pipe has no size
 	}
 	return len(data), nil
 }

@@ -41,6 +41,14 @@ func TestAudit(t *testing.T) {
 	expect(exitFailure, `no tool named "raed"`, "--core", "raed")
 	expect(exitFailure, "no turn with token usage", "bare.jsonl")
 	expect(exitFailure, "0 or more", "--idle-turns", "-1")
+
+	// The format is learnt from the start of the pipe, and no turn may be lost to that.
+	long := log + strings.Repeat(log[strings.IndexByte(log, '\n'):], 3000)
+	write(t, "long.jsonl", long)
+	piped, named := ctxls(long, "audit", "-", "-", "--format=json"), ctxls("", "audit", "long.jsonl", "--format=json")
+	if piped.code != exitClean || piped.stdout != strings.ReplaceAll(named.stdout, `"long.jsonl"`, `"-"`) {
+		t.Errorf("a pipe gives %.500s%s\na file gives %.500s", piped.stdout, piped.stderr, named.stdout)
+	}
 }
 
 func TestAuditProgress(t *testing.T) {

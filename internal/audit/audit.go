@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -55,7 +54,7 @@ func Run(set *logs.Set, options Options) (*Report, error) {
 }
 
 func (a *auditor) read(log *logs.Log) error {
-	file, err := os.Open(log.Path)
+	file, err := log.Open()
 	if err != nil {
 		return err
 	}
@@ -78,7 +77,7 @@ func (a *auditor) read(log *logs.Log) error {
 
 func (a *auditor) name(path string) string {
 	abs, _ := filepath.Abs(path)
-	if rel, err := filepath.Rel(a.Root, abs); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(a.Root, abs); err == nil && path != logs.Stdin && filepath.IsLocal(rel) {
 		path = rel
 	}
 	return filepath.ToSlash(path)

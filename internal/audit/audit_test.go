@@ -87,7 +87,7 @@ func auditLogs(t testing.TB, contents ...string) *Report {
 			t.Fatal(err)
 		}
 	}
-	set, err := logs.Collect([]string{dir})
+	set, err := logs.Collect([]string{dir}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

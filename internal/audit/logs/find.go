@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,15 +24,22 @@ type Set struct {
 }
 
 // Collect takes the given logs, and those in and below the given folders.
-func Collect(paths []string) (*Set, error) {
+func Collect(paths []string, stdin io.Reader) (*Set, error) {
 	s := &Set{}
-	for _, path := range paths {
+	for i, path := range paths {
+		var log *Log
 		info, err := os.Stat(path)
-		if err == nil && info.IsDir() {
+		switch {
+		case path == Stdin && slices.Contains(paths[:i], Stdin):
+			continue
+		case path == Stdin:
+			log, err = openStream(stdin)
+		case err == nil && info.IsDir():
 			s.addFolder(path, func(*Log) bool { return true })
 			continue
+		default:
+			log, err = open(path)
 		}
-		log, err := open(path)
 		switch {
 		case errors.Is(err, errNotALog) && len(paths) > 1:
 			// A shell pattern also matches the logs of sessions that never began.

@@ -25,6 +25,9 @@ const (
 	Pairs      Format = "pairs"
 )
 
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
 // A Log is a file whose format is known.
 type Log struct {
 	Path   string
@@ -33,6 +36,8 @@ type Log struct {
 	// Start is the time of the first record that has one.
 	Start time.Time
 
+	// stream is the content of a log that is no file.
+	stream io.Reader
 	// dir is the folder that the agent ran in, if the log says.
 	dir string
 	// parent is the file name of the log that this one was forked from, and
@@ -88,15 +93,33 @@ func open(path string) (*Log, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file")
+		return nil, errors.New("not a regular file; give - to read a pipe")
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	log := &Log{Path: path, Size: info.Size()}
-	lines := bufio.NewScanner(file)
+	return identify(&Log{Path: path, Size: info.Size()}, file)
+}
+
+// openStream does the same for standard input, and keeps what that takes from it.
+func openStream(in io.Reader) (*Log, error) {
+	var start bytes.Buffer
+	log := &Log{Path: Stdin, stream: io.MultiReader(&start, in)}
+	return identify(log, io.TeeReader(io.LimitReader(in, 2*MaxLine), &start))
+}
+
+// Open returns the log's content. That of standard input can be read only once.
+func (l *Log) Open() (io.ReadCloser, error) {
+	if l.stream != nil {
+		return io.NopCloser(l.stream), nil
+	}
+	return os.Open(l.Path)
+}
+
+func identify(log *Log, content io.Reader) (*Log, error) {
+	lines := bufio.NewScanner(content)
 	lines.Buffer(nil, MaxLine)
 	for n := 0; n < headLines && lines.Scan(); n++ {
 		if n == 0 && (bytes.HasPrefix(lines.Bytes(), []byte("\xff\xfe")) || bytes.HasPrefix(lines.Bytes(), []byte("\xfe\xff"))) {

@@ -200,18 +200,18 @@ func TestCollect(t *testing.T) {
 	log := write(t, filepath.Join(dir, "deep", "A.JSONL"), samples[Codex].log)
 	other := write(t, filepath.Join(dir, "data.jsonl"), `{"x":1}`)
 	write(t, filepath.Join(dir, "notes.txt"), "x")
-	set, err := Collect([]string{dir, log})
+	set, err := Collect([]string{dir, log}, nil)
 	if err != nil || len(set.Logs) != 1 || len(set.Passed) != 1 {
 		t.Errorf("got %+v, %v", set, err)
 	}
-	set, err = Collect([]string{write(t, filepath.Join(dir, "empty"), ""), log})
+	set, err = Collect([]string{write(t, filepath.Join(dir, "empty"), ""), log}, nil)
 	if err != nil || len(set.Logs) != 1 || len(set.Passed) != 1 {
 		t.Errorf("with an empty file, got %+v, %v", set, err)
 	}
 	for path, want := range map[string]string{
 		other: "not a log", filepath.Join(dir, "absent"): "absent: ", write(t, filepath.Join(dir, "wide"), "\xff\xfe{\x00"): "UTF-16",
 	} {
-		if _, err := Collect([]string{path}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Collect([]string{path}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}
