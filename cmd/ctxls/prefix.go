@@ -113,6 +113,9 @@ func (f *prefixFlags) write(cmd *cobra.Command, p *report.Prefix) error {
 	if len(p.Agents) > 1 {
 		cmd.PrintErrf("These are %d agents, one after another. Choose one with --agent.\n", len(p.Agents))
 	}
+	if gaps := p.LeftOut(); gaps != "" {
+		cmd.PrintErrf("This leaves out %s. --format text shows where.\n", gaps)
+	}
 	raw := p.Raw()
 	if isTerminal(out) {
 		raw = display.Lines(raw)

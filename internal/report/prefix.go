@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/display"
 	"github.com/ctxls/ctxls/internal/engine"
 	"github.com/ctxls/ctxls/internal/preview"
 )
@@ -62,6 +63,26 @@ func (p *Prefix) Raw() string {
 		}
 	}
 	return out.String()
+}
+
+// LeftOut says what [Prefix.Raw] lacks, and is empty if it has everything.
+func (p *Prefix) LeftOut() string {
+	count := map[assemble.Form]int{}
+	for _, a := range p.Agents {
+		for i := range a.Segments {
+			for j := range a.Segments[i].Parts {
+				count[a.Segments[i].Parts[j].Form]++
+			}
+		}
+	}
+	var gaps []string
+	if n := count[assemble.Hole]; n > 0 {
+		gaps = append(gaps, display.Count(n, "value")+" known only at run time")
+	}
+	if n := count[assemble.Opaque]; n > 0 {
+		gaps = append(gaps, display.Count(n, "piece")+" of built-in text")
+	}
+	return strings.Join(gaps, " and ")
 }
 
 type jsonAgent struct {
