@@ -24,6 +24,18 @@ type Config struct {
 	Ignores   []Ignore                `toml:"ignore" doc:"Findings to silence without a comment."`
 	Sinks     []Sink                  `toml:"sinks" doc:"The project's own functions that send a prompt or tools."`
 	Models    map[string]models.Model `toml:"models" doc:"Facts that replace or add to the built-in ones, by model id."`
+
+	// modelKeys are the keys that each entry of Models gives, to tell zero from absent.
+	modelKeys map[string][]string `toml:"-"`
+}
+
+// Catalog is the built-in models with the project's facts applied.
+func (c *Config) Catalog() *models.Catalog {
+	overrides := map[string]models.Override{}
+	for id, facts := range c.Models {
+		overrides[id] = models.Override{Facts: facts, Keys: c.modelKeys[id]}
+	}
+	return models.New(overrides)
 }
 
 // Budgets are limits in tokens.

@@ -30,6 +30,9 @@ func TestFaultsNameTheCauseAndThePlace(t *testing.T) {
 		{"[[ignore]]\nrule = 'tool-order'", "ignore", "needs a rule and a path"},
 		{"[[sinks]]\ncall = 'ask'", "sinks", "needs call, and system or tools"},
 		{"[models.mine]\nttl = '5 minutes'", "5 minutes", "not a duration"},
+		{"[models.mine]\ninput_price = nan", "input_price", "from zero up"},
+		{"[models.mine]\nmax_breakpoints = -1", "max_breakpoints", "from zero up"},
+		{"[models.mine]\ntokenizer = 'o200k'", "o200k", `did you mean "o200k_base"?`},
 		{"model = 'a'\nmodel = 'b'", "model = 'b'", "already defined"},
 		{"model = gpt", "gpt", ""},
 	} {
@@ -44,6 +47,16 @@ func TestFaultsNameTheCauseAndThePlace(t *testing.T) {
 		if !reflect.DeepEqual(got, config.Default()) {
 			t.Errorf("%q: the defaults do not apply", c.source)
 		}
+	}
+}
+
+func TestAModelTakesZeroAndFalse(t *testing.T) {
+	c, faults := config.Parse("[models.claude-sonnet-4-6]\nMin_Cache_Tokens = 0\nneeds_markers = false\n", nil)
+	builtIn, _ := config.Default().Catalog().Lookup("claude-sonnet-4-6")
+	want := builtIn
+	want.MinCacheTokens, want.NeedsMarkers = 0, false
+	if got, _ := c.Catalog().Lookup("claude-sonnet-4-6"); faults != nil || got != want || want == builtIn {
+		t.Errorf("got %+v, %v", got, faults)
 	}
 }
 

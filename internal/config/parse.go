@@ -4,14 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/ctxls/ctxls/internal/models"
 	"github.com/ctxls/ctxls/internal/spelling"
 	"github.com/ctxls/ctxls/internal/text"
 )
@@ -85,8 +88,27 @@ func (p *parser) validate(c *Config) {
 			p.fault("sinks", "each [[sinks]] entry needs call, and system or tools")
 		}
 	}
+	if len(c.Models) > 0 {
+		p.models(c)
+	}
+}
+
+func (p *parser) models(c *Config) {
+	var given struct{ Models map[string]map[string]any }
+	_ = toml.Unmarshal([]byte(p.source), &given) // it has been decoded once
+	c.modelKeys = map[string][]string{}
 	for _, id := range slices.Sorted(maps.Keys(c.Models)) {
-		for _, ttl := range []string{c.Models[id].TTL, c.Models[id].LongTTL} {
+		for _, key := range slices.Sorted(maps.Keys(given.Models[id])) {
+			c.modelKeys[id] = append(c.modelKeys[id], strings.ToLower(key))
+			if n, err := strconv.ParseFloat(fmt.Sprint(given.Models[id][key]), 64); err == nil && !(n >= 0 && n < math.Inf(1)) {
+				p.fault(key, key+" must be a number from zero up")
+			}
+		}
+		m := c.Models[id]
+		if m.Tokenizer != "" {
+			p.oneOf("tokenizer", m.Tokenizer, []string{models.O200k, models.Claude3, models.Claude47, models.Claude48})
+		}
+		for _, ttl := range []string{m.TTL, m.LongTTL} {
 			if _, err := time.ParseDuration(ttl); ttl != "" && err != nil {
 				p.fault(ttl, fmt.Sprintf(`%q is not a duration such as "5m" or "1h"`, ttl))
 			}

@@ -42,7 +42,7 @@ func loadSettings(v *workspace.View) *settings {
 		case !errors.Is(err, fs.ErrNotExist):
 			s.problems = []facts.Problem{{Span: assemble.Span{Path: config.FileName}, Message: err.Error()}}
 		}
-		s.models = models.New(s.config.Models)
+		s.models = s.config.Catalog()
 		return s
 	})
 }

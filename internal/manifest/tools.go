@@ -183,7 +183,7 @@ func (t tool) definition() string {
 }
 
 func lookUp(model string, options facts.Options) models.Model {
-	found, _ := models.New(options.Config.Models).Lookup(cmp.Or(options.Model, model, options.Config.Model))
+	found, _ := options.Config.Catalog().Lookup(cmp.Or(options.Model, model, options.Config.Model))
 	return found
 }
 

@@ -3,8 +3,8 @@
 package models
 
 import (
-	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 )
@@ -62,34 +62,29 @@ type Model struct {
 	LongCacheWritePrice float64 `toml:"long_cache_write_price"`
 }
 
-// overlay returns m with every non-zero field of o.
-func (m Model) overlay(o Model) Model {
-	if o.Tokenizer != "" && o.Tokenizer != m.Tokenizer {
-		m.Tokenizer, m.ExactTokens = o.Tokenizer, false
+// An Override is a project's own facts about a model.
+type Override struct {
+	Facts Model
+	// Keys are the TOML keys of the facts that it gives, which may be zero.
+	Keys []string
+}
+
+func (o Override) apply(m *Model) {
+	if slices.Contains(o.Keys, "tokenizer") && o.Facts.Tokenizer != m.Tokenizer {
+		m.ExactTokens = false
 	}
-	m.Provider = cmp.Or(o.Provider, m.Provider)
-	m.ExactTokens = o.ExactTokens || m.ExactTokens
-	m.MinCacheTokens = cmp.Or(o.MinCacheTokens, m.MinCacheTokens)
-	m.ContextWindow = cmp.Or(o.ContextWindow, m.ContextWindow)
-	m.MaxBreakpoints = cmp.Or(o.MaxBreakpoints, m.MaxBreakpoints)
-	m.ToolPreamble = cmp.Or(o.ToolPreamble, m.ToolPreamble)
-	m.NeedsMarkers = o.NeedsMarkers || m.NeedsMarkers
-	m.InstructionsUncached = o.InstructionsUncached || m.InstructionsUncached
-	m.TTL = cmp.Or(o.TTL, m.TTL)
-	m.LongTTL = cmp.Or(o.LongTTL, m.LongTTL)
-	m.InputPrice = cmp.Or(o.InputPrice, m.InputPrice)
-	m.OutputPrice = cmp.Or(o.OutputPrice, m.OutputPrice)
-	m.CacheReadPrice = cmp.Or(o.CacheReadPrice, m.CacheReadPrice)
-	m.CacheWritePrice = cmp.Or(o.CacheWritePrice, m.CacheWritePrice)
-	m.LongCacheWritePrice = cmp.Or(o.LongCacheWritePrice, m.LongCacheWritePrice)
-	return m
+	for field, value := range reflect.ValueOf(o.Facts).Fields() {
+		if slices.Contains(o.Keys, field.Tag.Get("toml")) {
+			reflect.ValueOf(m).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
 }
 
 // A Catalog answers from the built-in data and a project's overrides.
 // It is safe for concurrent use. A nil Catalog has no overrides.
 type Catalog struct {
-	overrides map[string]Model
-	answers   sync.Map // id as written -> answer
+	overrides map[string][]Override // by the model's plain name
+	answers   sync.Map              // id as written -> answer
 }
 
 type answer struct {
@@ -97,13 +92,13 @@ type answer struct {
 	listed bool
 }
 
-// New returns a catalogue in which the non-zero fields of each override
+// New returns a catalogue in which the facts of each override
 // replace the built-in ones. An override may also name a new model.
-func New(overrides map[string]Model) *Catalog {
-	c := &Catalog{overrides: make(map[string]Model, len(overrides))}
+func New(overrides map[string]Override) *Catalog {
+	c := &Catalog{overrides: make(map[string][]Override, len(overrides))}
 	for _, id := range slices.Sorted(maps.Keys(overrides)) {
 		name := parseID(id).name
-		c.overrides[name] = c.overrides[name].overlay(overrides[id])
+		c.overrides[name] = append(c.overrides[name], overrides[id])
 	}
 	return c
 }
@@ -127,7 +122,7 @@ func (c *Catalog) Lookup(id string) (m Model, listed bool) {
 	return m, listed
 }
 
-func find(id string, overrides map[string]Model) (m Model, listed bool) {
+func find(id string, overrides map[string][]Override) (m Model, listed bool) {
 	if id == "" {
 		return m, false
 	}
@@ -138,8 +133,9 @@ func find(id string, overrides map[string]Model) (m Model, listed bool) {
 			listed = listed || r.listsModel()
 		}
 	}
-	if o, ok := overrides[ref.name]; ok {
-		m, listed = m.overlay(o), true
+	for _, o := range overrides[ref.name] {
+		o.apply(&m)
+		listed = true
 	}
 	m.ID = id
 	if listed {

@@ -67,10 +67,10 @@ func TestRowsCombine(t *testing.T) {
 }
 
 func TestOverrides(t *testing.T) {
-	c := New(map[string]Model{
-		"anthropic/claude-sonnet-4.6": {MinCacheTokens: 2048},
-		"gpt-5":                       {Tokenizer: Claude3},
-		"House/Model":                 {InputPrice: 1},
+	c := New(map[string]Override{
+		"anthropic/claude-sonnet-4.6": {Model{MinCacheTokens: 2048}, []string{"min_cache_tokens"}},
+		"gpt-5":                       {Model{Tokenizer: Claude3}, []string{"tokenizer"}},
+		"House/Model":                 {Model{InputPrice: 1}, []string{"input_price"}},
 	})
 	if m, _ := c.Lookup("claude-sonnet-4-6"); m.MinCacheTokens != 2048 || m.InputPrice != 3 || !m.ExactTokens {
 		t.Errorf("override did not merge: %+v", m)
