@@ -18,11 +18,11 @@ func mayOrder(near []byte) bool {
 		}
 		return false
 	}
-	return holds("read", "view ", "load ", "open ") && holds("entire", "whole", "full", "complete", "to end", "to-end", "bottom", "finish", "partial", "offset")
+	return holds("read", "view ", "load ", "open ", "cat ", "cat`") && holds("entire", "whole", "full", "complete", " end", "to-end", "bottom", "finish", "partial", "offset")
 }
 
 const (
-	verbs  = `\b(?:re-?read|read(?:ing)?|view|load|open)(?:\s+(?:in|through|and\s+understand))?`
+	verbs  = "(?:`cat`|" + `\b(?:re-?read|read(?:ing)?|view|load|open|cat))(?:\s+(?:in|through|and\s+understand))?`
 	gap    = `[\s*_]+`
 	extent = `(?:entire|whole|full|complete)`
 	// Any other word ahead of "file", as in "the plan file", picks out one document.
@@ -35,7 +35,7 @@ var (
 	readsWhole = pattern(verbs + gap + `(?:` +
 		determiners + extent + gap + `(?:(?:contents?|text)\s+of\s+` + determiners + `)?` + kinds + files + `(?:\s+contents?\b)?|` +
 		determiners + kinds + files + `(?:\s+(?:that\s+)?you\s+\w+(?:\s+to\s+\w+)?)?` + gap +
-		`(?:in\s+full|in\s+(?:its|their)\s+entirety|completely|fully|entirely|whole|(?:from\s+)?(?:end.to.end|top.to.bottom|start.to.(?:finish|end)|beginning.to.end))\b)`)
+		`(?:in\s+full|in\s+(?:its|their)\s+entirety|completely|fully|entirely|whole|(?:from\s+)?(?:end\W+to\W+end|top\W+to\W+bottom|start\W+to\W+(?:finish|end)|beginning\W+to\W+end))\b)`)
 	forbidsRanges = pattern(`\b(?:never|do\s+not|don['’]t)` + gap + `(?:read\s+(?:partial\s+files|(?:a\s+)?files?\s+partially)|` +
 		"(?:use|pass|set)\\s+(?:the\\s+|an?\\s+)?`?(?:offset|limit)`?(?:\\s*(?:/|or|and)\\s*`?(?:offset|limit)`?)(?:\\s+parameters)?\\s+when\\s+reading\\s+(?:a\\s+)?files?)")
 
@@ -70,7 +70,7 @@ func englishOrder(s string, sentence Range) (Order, bool) {
 	}
 	gerund := strings.HasPrefix(strings.ToLower(phrase), "reading")
 	if !commands().MatchString(before) || gerund && !strings.Contains(strings.ToLower(before), "prefer") || !endsObject().MatchString(after) ||
-		negates().MatchString(before) || limits().MatchString(strings.ReplaceAll(words, "even if", "")) ||
+		negates().MatchString(before) || limits().MatchString(strings.ReplaceAll(strings.Join(strings.Fields(words), " "), "even if", "")) ||
 		!isGeneral().MatchString(words) || namesFileBefore(s, sentence) {
 		return Order{}, false
 	}
@@ -84,7 +84,7 @@ func englishOrder(s string, sentence Range) (Order, bool) {
 	if strings.Contains(strings.ToLower(phrase), "files") {
 		order.Bounded = strings.Replace(order.Bounded, "the file", "files", 1)
 	}
-	if phrase[0] < 'a' {
+	if phrase[0] <= 'Z' {
 		order.Bounded = "S" + order.Bounded[1:]
 	}
 	return order, true

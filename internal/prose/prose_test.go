@@ -18,6 +18,8 @@ var orders = []string{
 	"Read each file you touch from top to bottom.",
 	"You can pass a range, but it is best to read whole files.",
 	"Prefer reading whole files.",
+	"Always cat the whole file before you edit it.",
+	"Always `cat` the entire file.",
 	"Never use offset or limit when reading files.",
 	"Do not guess.\nAlways read full files.",
 	"## Avoid\n\n- Guessing\n\n## Method\n\n1. Always read the entire file.",
@@ -32,6 +34,8 @@ var others = []string{
 	"Avoid reading whole files; pass an offset and a limit.",
 	"You should not\nread whole files.",
 	"Search instead of reading entire files.",
+	"Never cat the whole file.",
+	"Always concat the whole file.",
 	"Reading entire files wastes tokens.",
 	"Some agents read whole files.",
 	"Read the whole error message before you guess. Run the entire test file again.",
@@ -57,10 +61,12 @@ var others = []string{
 }
 
 func TestWholeFileOrders(t *testing.T) {
-	for _, newline := range []string{"\n", "\r\n"} {
+	for _, retype := range []*strings.Replacer{
+		strings.NewReplacer(), strings.NewReplacer("\n", "\r\n"), strings.NewReplacer(" ", "\u00a0"),
+	} {
 		for want, texts := range [][]string{others, orders} {
 			for _, s := range texts {
-				s = strings.ReplaceAll(s+"\n", "\n", newline)
+				s = retype.Replace(s + "\n")
 				if got := WholeFileOrders(s, false); len(got) != want {
 					t.Errorf("%q: %d orders, want %d", s, len(got), want)
 				}

@@ -15,14 +15,15 @@ type Order struct {
 }
 
 var (
-	warnsOff = pattern(`\b(don['’]?ts?|do not|never|avoid|bad|wrong|incorrect|anti-?patterns?|mistakes?|pitfalls?|forbidden|prohibited|wasteful|` +
-		`red flags?|not to|must not|should not)\b|❌|🚫|✗|不要|禁止|避免|错误|反例|反模式`)
+	warnsOff = pattern(`\b(don['’]?ts?|do +not|never|avoid|bad|wrong|incorrect|anti-?patterns?|mistakes?|pitfalls?|forbidden|prohibited|wasteful|` +
+		`red +flags?|not +to|(?:must|should) +not)\b|❌|🚫|✗|不要|禁止|避免|错误|反例|反模式`)
 	namesFile = pattern(`[\w*>}\]-]\.(md|mdc|txt|rst|json|ya?ml|toml|ini|cfg|csv|xml|html|py|[jt]sx?|go|rs|sh)\b|\breadme\b`)
 )
 
 // WholeFileOrders finds the orders in a text. quoted means that the text is the
 // source of a string literal, with its quotes and escapes.
 func WholeFileOrders(source string, quoted bool) []Order {
+	source = widenSpaces(source)
 	hits := scanForReads(source)
 	if len(hits) == 0 {
 		return nil
@@ -58,6 +59,12 @@ func WholeFileOrders(source string, quoted bool) []Order {
 		orders = append(orders, order)
 	}
 	return orders
+}
+
+// widenSpaces turns each no-break space, as pasted text has, into as many plain
+// ones as it has bytes. Offsets stay as they are.
+func widenSpaces(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\u00a0", "  "), "\u202f", "   ")
 }
 
 // scanForReads returns the offsets of each "file" that has a word of extent nearby.
