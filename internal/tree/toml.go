@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -40,6 +41,9 @@ func (d *Document) parseTOML() *Error {
 	if errors.As(parser.Error(), &located) {
 		if cap(located.Highlight) > 0 {
 			at = cap(data) - cap(located.Highlight)
+		}
+		if strings.Contains(located.Message, "levels deep") { // the library's own limit, far past ours
+			return d.tooDeep(at)
 		}
 		return d.errorAt(at, located.Message)
 	}

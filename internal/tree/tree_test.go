@@ -79,12 +79,13 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		{YAML, "a: 1\nb: \"open\nc: 2\nd: 3\n", 2, "quoted"},
 		{YAML, bomb, 6, "limit of 200000"},
 		{YAML, deep[:300] + strings.Repeat("]", 300), 1, "limit of 200"},
-		{YAML, deep, 1, "depth"},
+		{YAML, deep, 1, "limit of 200"},
+		{YAML, "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 300) + "]", 2, "limit of 16 MiB"},
 		{JSON, "{\n\"a\": 1\n\"b\": 2}", 3, "invalid character"},
 		{JSON, deep, 1, "limit of 200"},
 		{TOML, "a = 1\nb = \n", 2, "invalid TOML"},
 		{TOML, "a = 1\n\na = 2\n", 3, "defined twice"},
-		{TOML, "a = " + deep, 1, "nest"},
+		{TOML, "a = " + deep, 1, "limit of 200"},
 		{TOML, strings.Repeat("a.", 500) + "a = 1", 1, "limit of 200"},
 	} {
 		file := &workspace.File{Text: c.src}

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // A yamlBuilder turns the library's nodes, which have only a line and a column,
@@ -18,7 +20,7 @@ type yamlBuilder struct {
 	lines   []int
 	last    struct{ line, column, offset int }
 	anchors map[*yaml.Node]*Node
-	aliased int
+	aliased struct{ values, bytes int }
 	err     *Error
 }
 
@@ -38,6 +40,9 @@ func (d *Document) parseYAML(start, end int) ([]*Node, *Error) {
 			mark := located.Mark
 			if strings.Contains(located.Message, "end of stream") && located.ContextMark.Line > 0 { // a quote was left open
 				mark = located.ContextMark
+			}
+			if strings.Contains(located.Message, "max depth") { // the library's own limit, far past ours
+				return nil, d.tooDeep(b.offset(mark.Line, mark.Column))
 			}
 			return nil, d.errorAt(b.offset(mark.Line, mark.Column), strings.TrimSpace(located.Message+" "+located.ContextMsg))
 		case err != nil:
@@ -220,16 +225,19 @@ func (b *yamlBuilder) mapping(n *Node, y *yaml.Node, depth int) {
 
 // expand copies an anchored value, so that every node has one parent.
 func (b *yamlBuilder) expand(anchored *Node, at, depth int) *Node {
-	b.aliased++
+	b.aliased.values++
 	switch {
 	case b.err != nil:
 	case anchored == nil:
 		b.err = b.doc.errorAt(at, "an alias is inside its own anchor")
-	case b.aliased > MaxAliased:
+	case b.aliased.values > MaxAliased:
 		b.err = b.doc.errorAt(at, fmt.Sprintf("aliases expand past the limit of %d values", MaxAliased))
+	case b.aliased.bytes+len(anchored.value) > workspace.MaxFileSize:
+		b.err = b.doc.errorAt(at, fmt.Sprintf("aliases expand past the limit of %d MiB", workspace.MaxFileSize>>20))
 	case depth > MaxDepth+1:
 		b.err = b.doc.tooDeep(at)
 	default:
+		b.aliased.bytes += len(anchored.value)
 		n := *anchored
 		n.key, n.children, n.borrowed = nil, nil, false
 		for _, child := range anchored.children {
