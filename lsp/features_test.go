@@ -41,6 +41,14 @@ func TestHover(t *testing.T) {
 	wantIn(t, e.hover("prompts/base.md", "kindly"), "$")
 }
 
+func TestHoverOnAManifestsKeysAndPaths(t *testing.T) {
+	e := start(t, setup{files: sample("agent.yaml", manifest+"skills: [abilities/]\n", "abilities/a/SKILL.md", "---\ndescription: Track a parcel\n---\n")})
+	e.open("agent.yaml")
+	wantIn(t, e.hover("agent.yaml", "suffix"), "system prompt `suffix`")
+	wantIn(t, e.hover("agent.yaml", "base:"), "system prompt `base`")
+	wantIn(t, e.hover("agent.yaml", "abilities/"), "tokens** · skill list")
+}
+
 func TestLensesAndHints(t *testing.T) {
 	e := start(t, setup{files: sample(), capabilities: object{"workspace": object{"codeLens": object{"refreshSupport": true}}}})
 	for name, hinted := range map[string]string{"agent.yaml": "read_file", "prompts/base.md": "## Tone"} {

@@ -108,3 +108,10 @@ func TestColorOnlyWhenAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestFixingAToolAloneIsNoEmptyRun(t *testing.T) {
+	enter(t, map[string]string{"tools.py": "from langchain.tools import tool\n\n@tool\ndef read_file(path: str) -> str:\n    return open(path).read()\n"})
+	if o := ctxls("", "check", "--fix", "--unsafe-fixes"); !strings.Contains(o.stdout, "Applied 1 fix") || o.stderr != "" {
+		t.Errorf("got %+v", o)
+	}
+}

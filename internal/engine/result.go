@@ -100,6 +100,7 @@ func merge(s *settings, digests []*digest, failures []facts.Problem) *Result {
 			return marks[at.Path].Silence(f.Rule, at.Start)
 		})
 	})
+	dropSharedMoves(r.Findings, digests)
 	slices.SortStableFunc(r.Problems, func(a, b facts.Problem) int { return compareSpans(a.Span, b.Span) })
 	r.Problems = slices.Compact(r.Problems)
 	r.files = &fileIndex{found: fileTable{config.FileName: s.file}, digests: digests}

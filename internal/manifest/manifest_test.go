@@ -131,7 +131,7 @@ func TestMovingKeepsEveryWord(t *testing.T) {
 		}[random.IntN(5)]
 		name, src := file[0], strings.ReplaceAll(file[1], "\n", []string{"\n", "\r\n"}[random.IntN(2)])
 		set := project{name: src}.read()[0]
-		fixes := set.FixesAt(facts.Steady, set.Offers[len(set.Offers)-1].At)
+		fixes := set.IndexOffers().FixesAt(facts.Steady, set.Offers[len(set.Offers)-1].At)
 		if len(fixes) == 0 {
 			t.Fatalf("no fix for %q", src)
 		}

@@ -77,6 +77,8 @@ type slot struct {
 type prompt struct {
 	*reader
 	agent *assemble.Agent
+	// texts make up the system prompt.
+	texts []*prose
 	slots []slot
 	// unknown counts the other slots.
 	unknown int
@@ -99,6 +101,7 @@ func (b *prompt) add(kind assemble.Kind, name string, at assemble.Span, parts ..
 
 // system appends prose as a segment of the system prompt.
 func (b *prompt) system(name string, p *prose) *assemble.Segment {
+	b.texts = append(b.texts, p)
 	return b.add(assemble.KindSystem, name, p.whole(), b.parts(p)...)
 }
 

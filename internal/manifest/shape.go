@@ -151,9 +151,9 @@ func (b *prompt) readSystem(n *tree.Node, name string, isPath bool) {
 	}
 	before := len(b.agent.Segments)
 	if isPath || leaf != n && namesFile(leaf.Name()) || isPromptPath(leaf.Text()) {
-		b.readSystemFile(leaf, name)
+		b.readSystemFile(leaf, name, n.Entry())
 	} else {
-		b.system(name, stringProse(leaf, template.Plain).guess())
+		b.system(name, stringProse(leaf, template.Plain).guess()).Origin.Span = n.Entry()
 	}
 	if segments := b.agent.Segments; len(segments) > before && before > 0 && segments[before-1].Kind == assemble.KindSystem &&
 		segments[before-1].Breakpoint == nil && n.Get("type") == nil {
@@ -163,29 +163,29 @@ func (b *prompt) readSystem(n *tree.Node, name string, isPath bool) {
 	b.readMarker(n)
 }
 
-func (b *prompt) readSystemFile(n *tree.Node, name string) {
+func (b *prompt) readSystemFile(n *tree.Node, name string, entry assemble.Span) {
 	file := b.require(n)
 	if file == nil {
-		b.add(assemble.KindSystem, name, n.Span(), hole(n.Text(), n.Span()))
+		b.add(assemble.KindSystem, name, entry, hole(n.Text(), n.Span()))
 		return
 	}
 	segment := b.system(name, fileProse(file, 0, len(file.Text), template.Plain).guess())
-	segment.Origin.Span = n.Span()
+	segment.Origin.Span = entry
 	if path.Base(file.Path) == skillFile {
 		segment.Kind = assemble.KindSkills
 		b.set.InlinedSkills = append(b.set.InlinedSkills, assemble.Cause{Origin: segment.Origin, What: n.Text(), Advice: "list it under `skills`"})
 	}
-	b.offerRemove(n)
+	b.offerRemove(n, entry)
 }
 
 // offerRemove offers to drop a list's entry, should it prove to be a second copy.
-func (b *prompt) offerRemove(n *tree.Node) {
+func (b *prompt) offerRemove(n *tree.Node, at assemble.Span) {
 	entry := n
 	if n.Parent().Kind() == tree.Map {
 		entry = n.Parent()
 	}
 	if entry.Parent().Kind() == tree.List {
-		b.set.Offer(facts.Remove, n.Span(), func() []facts.Fix { return fix("Remove this entry", false, entry.Remove()) })
+		b.set.Offer(facts.Remove, at, func() []facts.Fix { return fix("Remove this entry", false, entry.Remove()) })
 	}
 }
 

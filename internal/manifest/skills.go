@@ -41,7 +41,7 @@ func (b *prompt) readSkills(n *tree.Node) {
 		}
 		parts = append(parts, b.catalogue(names, source.Span(), inline)...)
 	}
-	b.add(assemble.KindSkills, "skills", n.Key().Span(), parts...)
+	b.add(assemble.KindSkills, "skills", n.Entry(), parts...)
 	if !inline || parts == nil {
 		return
 	}

@@ -134,7 +134,7 @@ func (b *prompt) readMemory(n *tree.Node, placed bool) {
 		if file := b.follow(source.Text(), source.Span()); file != nil {
 			part = known(file.Text, file.Whole())
 			b.instruct(fileProse(file, 0, len(file.Text), template.Plain))
-			b.offerRemove(source)
+			b.offerRemove(source, source.Span())
 		}
 		part.Causes = []*assemble.Cause{{
 			Origin: assemble.Origin{Span: source.Span()}, What: source.Text(),

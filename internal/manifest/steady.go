@@ -35,12 +35,12 @@ func fix(title string, safe bool, edits []text.Edit) []facts.Fix {
 
 // offerSteady offers the fixes for the slots so far. The destination may be nil.
 func (b *prompt) offerSteady(to *destination) {
-	slots := b.slots
+	slots, texts := b.slots, b.texts
 	moves := map[template.Dialect]func() []facts.Fix{}
 	for _, s := range slots {
 		dialect := s.in.dialect
 		if moves[dialect] == nil {
-			moves[dialect] = sync.OnceValue(func() []facts.Fix { return move(slots, dialect, to) })
+			moves[dialect] = sync.OnceValue(func() []facts.Fix { return move(slots, dialect, to, texts) })
 		}
 		b.set.Offer(facts.Steady, s.cause.Span, func() []facts.Fix {
 			round := fix("Round the clock to the day", false, s.rounded())
@@ -59,8 +59,9 @@ type sentence struct {
 }
 
 // move takes every varying sentence along, so that the fixes of one agent are the
-// same edits and cannot add one key twice.
-func move(slots []slot, dialect template.Dialect, to *destination) []facts.Fix {
+// same edits and cannot add one key twice. The prompt is made of all, and must
+// keep some text.
+func move(slots []slot, dialect template.Dialect, to *destination, all []*prose) []facts.Fix {
 	var (
 		runs  []sentence // neighbours are cut as one
 		texts []string
@@ -80,6 +81,12 @@ func move(slots []slot, dialect template.Dialect, to *destination) []facts.Fix {
 			runs = append(runs, next)
 		}
 		texts = append(texts, next.in.text[next.start:next.end])
+	}
+	isKept := func(p *prose) bool {
+		return !slices.ContainsFunc(runs, func(run sentence) bool { return run.in == p && run.isAll() })
+	}
+	if !slices.ContainsFunc(all, isKept) {
+		return nil
 	}
 	title := "Move this sentence to " + to.name
 	if len(texts) > 1 {
@@ -145,7 +152,12 @@ func isWrapped(src string, start, end int) bool {
 	return beforeBreak && strings.IndexByte(".!?", src[end-1]) < 0 && isLower(strings.TrimLeft(next, " \t"))
 }
 
-// cut removes the sentence with the space on one side of it.
+func (s sentence) isAll() bool {
+	return strings.TrimSpace(s.in.text[:s.start]) == "" && strings.TrimSpace(s.in.text[s.end:]) == ""
+}
+
+// cut removes the sentence with the space on one side of it. It leaves no file
+// empty, and no block or message, which a provider would reject.
 func (s sentence) cut(dropEmpty bool) []text.Edit {
 	src := s.in.text
 	before, after := src[:s.start], src[s.end:]
@@ -153,7 +165,11 @@ func (s sentence) cut(dropEmpty bool) []text.Edit {
 	gapBefore := len(before) - len(strings.TrimRight(before, space))
 	gapAfter := len(after) - len(strings.TrimLeft(after, space))
 	isFirst, isLast := gapBefore == len(before), gapAfter == len(after)
-	if n := s.in.node; isFirst && isLast && dropEmpty && n != nil && len(n.Parent().Children()) > 1 && isOneOf(n.Name(), "", "prefix", "suffix") {
+	n := s.in.node
+	if s.isAll() && (n == nil || isOneOf(n.Name(), "text", "content")) {
+		return nil
+	}
+	if s.isAll() && dropEmpty && len(n.Parent().Children()) > 1 && isOneOf(n.Name(), "", "prefix", "suffix") {
 		if edits := n.Remove(); edits != nil {
 			return edits
 		}
