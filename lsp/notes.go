@@ -72,6 +72,11 @@ func (s *server) collectNotes(p *project) map[uri.URI][]note {
 	}
 	addProblems(p.result.Problems, diagnosticNote)
 	addProblems(p.typos, typoNote)
+	for _, skipped := range p.result.Skipped() {
+		if p.open[skipped.Path] != nil {
+			add(skipped.Path, note{Span: skipped.Span, severity: rules.Info, message: skipped.Message})
+		}
+	}
 
 	byURI := map[uri.URI][]note{}
 	for _, d := range p.documents {

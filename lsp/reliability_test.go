@@ -311,6 +311,15 @@ func TestPanicCostsOneRequest(t *testing.T) {
 	e.wantRules("agent.yaml", allFour)
 }
 
+func TestAnOpenFilePastALimitSaysSo(t *testing.T) {
+	e := start(t, setup{files: sample("big.yaml", manifest+strings.Repeat("# more\n", 400_000))})
+	e.wantRules("big.yaml", "")
+	e.open("big.yaml")
+	e.wantRules("big.yaml", "error")
+	wantIn(t, fmt.Sprint(e.pushed("big.yaml")[0].Message), "not checked", "2 MiB")
+	e.wantRules("agent.yaml", allFour)
+}
+
 func TestLifecycle(t *testing.T) {
 	e := connect(t, setup{})
 	if err := e.try(methodAgents, nil); !errors.Is(err, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "")) {

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -79,7 +82,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if f.fix && !f.diff {
-		if err := fix.Write(e.Root(), outcome.Changes); err != nil {
+		if err := writeUninterrupted(e.Root(), outcome.Changes); err != nil {
 			return err
 		}
 		c.Result, c.Fixed = outcome.Result, outcome.Fixed
@@ -97,7 +100,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	explainEmpty(cmd, &c, scope, args)
+	if !explainSkipped(cmd, &c, scope) {
+		explainEmpty(cmd, &c, scope, args)
+	}
 	return f.verdict(c.Result, scope)
 }
 
@@ -109,6 +114,17 @@ func (f *checkFlags) settle(cmd *cobra.Command, e *engine.Engine, scope engine.S
 	return fix.Settle(e, f.query, fix.Options{Unsafe: f.unsafe, Keep: func(finding *rules.Finding) bool {
 		return slices.ContainsFunc(finding.Spans(), func(at assemble.Span) bool { return scope.Holds(at.Path) })
 	}}), nil
+}
+
+// writeUninterrupted sees the writing through, since a fix may span files.
+func writeUninterrupted(root string, changes []fix.Change) error {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
+	err := fix.Write(root, changes)
+	if signal.Stop(held); err == nil && len(held) > 0 {
+		return errors.New("interrupted, after the fixes were written")
+	}
+	return err
 }
 
 // narrow keeps what is within the named paths and, if there is one, the patch.
@@ -157,6 +173,17 @@ func writeFixes(cmd *cobra.Command, outcome fix.Outcome, paths report.Paths) (er
 		cmd.PrintErrf("The patch leaves out %s, as it would show a credential or a value of env or headers. --fix does change it.\n", display.Line(name))
 	}
 	return err
+}
+
+// explainSkipped names each file that was left out, and reports whether any was.
+func explainSkipped(cmd *cobra.Command, c *report.Check, scope engine.Scope) (told bool) {
+	for _, p := range c.Result.Skipped() {
+		if scope.Holds(p.Path) {
+			cmd.PrintErrln(display.Line(c.Paths.Shown(p.Path) + ": " + p.Message))
+			told = true
+		}
+	}
+	return told
 }
 
 // explainEmpty keeps a run that checked nothing from passing for a clean one.

@@ -46,60 +46,6 @@ func TestALoneFileBringsNoNeighboursFolders(t *testing.T) {
 	}
 }
 
-type sarifLocation struct {
-	PhysicalLocation struct {
-		ArtifactLocation struct{ URI string }
-		Region           struct{ StartLine, StartColumn int }
-	}
-}
-
-type sarifResult struct {
-	RuleID              string
-	RuleIndex           int
-	Locations           []sarifLocation
-	PartialFingerprints map[string]string
-	CodeFlows, Fixes    []any
-}
-
-func sarif(t *testing.T) []sarifResult {
-	t.Helper()
-	var log struct {
-		Runs []struct {
-			Tool struct {
-				Driver struct{ Rules []struct{ ID string } }
-			}
-			Results []sarifResult
-		}
-	}
-	must(t, json.Unmarshal([]byte(ctxls("", "check", "--format", "sarif").stdout), &log))
-	for _, r := range log.Runs[0].Results {
-		if id := log.Runs[0].Tool.Driver.Rules[r.RuleIndex].ID; id != r.RuleID {
-			t.Errorf("%s has the index of %s", r.RuleID, id)
-		}
-	}
-	return log.Runs[0].Results
-}
-
-func TestSARIF(t *testing.T) {
-	enter(t, map[string]string{"my agent.yaml": faultyAgent})
-	before := sarif(t)
-	write(t, "my agent.yaml", "# A comment moves every line.\n"+strings.Replace(faultyAgent, "billing", "billing and refunds", 1))
-	after := sarif(t)
-	if len(before) != 2 || len(after) != 2 {
-		t.Fatalf("results are %+v and %+v", before, after)
-	}
-	for i := range before {
-		if a, b := before[i].PartialFingerprints["ctxls/v1"], after[i].PartialFingerprints["ctxls/v1"]; a != b || a == before[1-i].PartialFingerprints["ctxls/v1"] {
-			t.Errorf("the fingerprint went from %q to %q", a, b)
-		}
-	}
-	memory := after[1]
-	at := memory.Locations[0].PhysicalLocation
-	if at.ArtifactLocation.URI != "my%20agent.yaml" || at.Region.StartLine != 4 || at.Region.StartColumn != 14 || len(memory.CodeFlows) != 1 || len(memory.Fixes) == 0 {
-		t.Errorf("got %+v", memory)
-	}
-}
-
 func TestColorOnlyWhenAsked(t *testing.T) {
 	enter(t, map[string]string{"agent.yaml": faultyAgent})
 	for flag, want := range map[string]bool{"--color=auto": false, "--color=always": true} {

@@ -4,6 +4,8 @@
 package code
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -49,8 +51,13 @@ func Read(v *workspace.View, options facts.Options) []*facts.Set {
 
 func readFile(v *workspace.View, name string, options facts.Options) []*result {
 	file, err := v.Read(name)
-	if err != nil || !scan(file.Text).mayHaveSink(name, options.Config.Sinks) {
+	switch {
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, workspace.ErrTooLarge):
+		return []*result{{Set: facts.Skip(name, err)}}
+	case err != nil || !scan(file.Text).mayHaveSink(name, options.Config.Sinks):
 		return nil
+	case eval.IsTooLarge(file.Text):
+		return []*result{{Set: facts.Skip(name, eval.ErrTooLarge)}}
 	}
 	unit := eval.Load(v, name)
 	if unit == nil {

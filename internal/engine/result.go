@@ -45,6 +45,15 @@ func (r *Result) Examined() []string {
 	return slices.DeleteFunc(slices.Compact(names), r.Config.Excludes)
 }
 
+// Skipped lists the files that may hold an agent and were not read.
+func (r *Result) Skipped() []facts.Problem {
+	var skipped []facts.Problem
+	for _, d := range r.digests {
+		skipped = append(skipped, d.key.set.Skipped...)
+	}
+	return slices.DeleteFunc(skipped, func(p facts.Problem) bool { return r.Config.Excludes(p.Path) })
+}
+
 // Links lists, in order, a file's references to other files.
 func (r *Result) Links(name string) []facts.Link {
 	var links []facts.Link

@@ -42,6 +42,14 @@ type Set struct {
 	Links         []Link
 	Offers        []Offer
 	Problems      []Problem
+	// Skipped are the files that may hold an agent and were not read, each with
+	// the reason. They are no fault, since such a file is most often data.
+	Skipped []Problem
+}
+
+// Skip is the set of a file that is left out. The error does not repeat its name.
+func Skip(name string, reason error) *Set {
+	return &Set{Skipped: []Problem{{Span: assemble.Span{Path: name}, Message: "not checked: the file " + reason.Error()}}}
 }
 
 // A ReadKind is the way that a file gets into the context.

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/ctxls/ctxls/internal/text"
@@ -76,6 +78,32 @@ func TestOneRefusalChangesNoFile(t *testing.T) {
 			wantFiles(t, dir, map[string]string{"a": "old", "b": c.second})
 		})
 	}
+}
+
+func TestAFullDiskChangesNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	dir, _ := os.Getwd()
+	must(t, os.WriteFile("a", []byte("old"), 0o666), os.WriteFile("b", []byte("old"), 0o666))
+	changes := []Change{change(t, dir, "a", "new"), change(t, dir, "b", strings.Repeat("x", 2<<20))}
+
+	var usual syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}))
+	err := Write(dir, changes)
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
+	if !errors.Is(err, syscall.EFBIG) {
+		t.Errorf("got %v", err)
+	}
+	wantFiles(t, dir, map[string]string{"a": "old", "b": "old"})
+}
+
+// A file that is never written in place is whole wherever the process is killed.
+func TestNoFileIsWrittenInPlace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	dir, _ := os.Getwd()
+	must(t, os.WriteFile("a", []byte("old"), 0o666), os.Link("a", "original"))
+	must(t, Write(dir, []Change{change(t, dir, "a", "new")}))
+	wantFiles(t, dir, map[string]string{"a": "new", "original": "old"})
 }
 
 func TestWriteStaysInsideTheRoot(t *testing.T) {

@@ -6,6 +6,7 @@ package manifest
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,11 @@ const (
 	maxSize = 2 << 20
 	// maxAgents is how many agents a file may hold before it is taken for a data set.
 	maxAgents = 200
+)
+
+var (
+	errTooLarge = fmt.Errorf("is larger than the limit of %d MiB for a manifest", maxSize>>20)
+	errTooMany  = fmt.Errorf("has more than the limit of %d agents", maxAgents)
 )
 
 type setKey struct {
@@ -43,7 +49,7 @@ func Read(v *workspace.View, options facts.Options) []*facts.Set {
 			named[link.Target] = named[link.Target] || link.Target != s.Files[0]
 		}
 	}
-	return slices.DeleteFunc(sets, func(s *facts.Set) bool { return named[s.Files[0]] && isLoosePrompt(s.Files[0]) })
+	return slices.DeleteFunc(sets, func(s *facts.Set) bool { return len(s.Files) > 0 && named[s.Files[0]] && isLoosePrompt(s.Files[0]) })
 }
 
 // A reader gathers the facts of one file and of the files that it names.
@@ -60,13 +66,16 @@ type reader struct {
 
 func readFile(v *workspace.View, name string, options facts.Options) *facts.Set {
 	file, err := v.Read(name)
-	if err != nil {
-		if isDefinitionName(name) {
-			return &facts.Set{Files: []string{name}, Problems: []facts.Problem{{Span: assemble.Span{Path: name}, Message: "the file " + err.Error()}}}
-		}
+	switch {
+	case err != nil && isDefinitionName(name):
+		return &facts.Set{Files: []string{name}, Problems: []facts.Problem{{Span: assemble.Span{Path: name}, Message: "the file " + err.Error()}}}
+	case err != nil && isAgentPath(name):
+		return facts.Skip(name, err)
+	case err != nil:
 		return nil
-	}
-	if len(file.Text) > maxSize {
+	case len(file.Text) > maxSize && scan(file) == surelyAgent:
+		return facts.Skip(name, errTooLarge)
+	case len(file.Text) > maxSize:
 		return nil
 	}
 	r := &reader{v: v, options: options, file: file, set: &facts.Set{Files: []string{name}}, namedAt: map[string]assemble.Span{}}
@@ -80,7 +89,10 @@ func readFile(v *workspace.View, name string, options facts.Options) *facts.Set 
 	default:
 		r.readLoosePrompt()
 	}
-	if s := r.set; len(s.Agents) > maxAgents || len(s.Agents)+len(s.Instructions)+len(s.Problems) == 0 {
+	if len(r.set.Agents) > maxAgents {
+		return facts.Skip(name, errTooMany)
+	}
+	if s := r.set; len(s.Agents)+len(s.Instructions)+len(s.Problems) == 0 {
 		return nil
 	}
 	return r.set

@@ -21,12 +21,13 @@ const MaxFileSize = 16 << 20
 // BOM is the byte order mark that some editors put at the start of UTF-8.
 const BOM = "\uFEFF"
 
-// The reasons, other than the file system's own, that a file is not read.
+// The reasons that a file is not read.
 var (
 	ErrOutside    = errors.New("is outside the project")
 	ErrTooLarge   = fmt.Errorf("is larger than the limit of %d MiB", MaxFileSize>>20)
 	ErrNotText    = errors.New("holds NUL bytes, so it is binary or UTF-16; save it as UTF-8")
 	ErrNotRegular = errors.New("is not a regular file")
+	ErrForbidden  = fmt.Errorf("cannot be read: %w", fs.ErrPermission)
 	ErrLinkLoop   = errors.New("is a loop of symbolic links")
 )
 
@@ -95,7 +96,9 @@ func (w *Workspace) load(name string) fileResult {
 		content, err = buffer, nil
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+		if err = pathErr.Err; errors.Is(err, fs.ErrPermission) {
+			err = ErrForbidden
+		}
 	}
 	if err != nil {
 		return fileResult{err: err, stamp: stamp}

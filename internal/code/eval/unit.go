@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 
@@ -15,6 +16,9 @@ import (
 // bundles or generated tables.
 const maxSourceSize = 1 << 20
 
+// ErrTooLarge is why a larger one is not.
+var ErrTooLarge = fmt.Errorf("is larger than the limit of %d MiB for source code", maxSourceSize>>20)
+
 // A Unit is a source file, lowered and linked.
 type Unit struct {
 	*flow.File
@@ -28,7 +32,7 @@ type unitKey string
 func Load(v *workspace.View, name string) *Unit {
 	return workspace.CostlyMemo(v, unitKey(name), func(v *workspace.View) *Unit {
 		file, err := v.Read(name)
-		if err != nil || !workspace.IsSource(name) || isGenerated(file.Text) {
+		if err != nil || !workspace.IsSource(name) || len(file.Text) > maxSourceSize || isGenerated(file.Text) {
 			return nil
 		}
 		lowered := lower.File(name, file.Text)
@@ -36,10 +40,13 @@ func Load(v *workspace.View, name string) *Unit {
 	})
 }
 
+// IsTooLarge reports whether only its size keeps a source from being loaded.
+func IsTooLarge(text string) bool { return len(text) > maxSourceSize && !isGenerated(text) }
+
 func isGenerated(text string) bool {
 	head := text[:min(len(text), 400)]
 	minified := len(text) > 20_000 && len(text)/(strings.Count(text, "\n")+1) > 500
-	return len(text) > maxSourceSize || minified || strings.Contains(head, "@generated") ||
+	return minified || strings.Contains(head, "@generated") ||
 		strings.Contains(head, "DO NOT EDIT") && strings.Contains(strings.ToLower(head), "generated")
 }
 
