@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -38,6 +39,10 @@ func (s *server) outdateAll() {
 	for _, p := range s.projects {
 		p.outdated = true
 	}
+}
+
+func (s *server) anyOutdated() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.projects)), func(p *project) bool { return p.outdated })
 }
 
 // folderOf is the innermost workspace folder that holds the path, or "".

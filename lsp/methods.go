@@ -36,7 +36,7 @@ func (s *server) handlers() map[string]handler {
 		protocol.MethodTextDocumentCodeLens:         glance(s, s.codeLenses),
 		protocol.MethodTextDocumentDocumentLink:     glance(s, s.documentLinks),
 		protocol.MethodTextDocumentDefinition:       glance(s, s.definition),
-		protocol.MethodTextDocumentCompletion:       glance(s, s.completion),
+		protocol.MethodTextDocumentCompletion:       atOnce(s, s.completion),
 		protocol.MethodWorkspaceTextDocumentContent: glance(s, s.textDocumentContent),
 		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
 
@@ -78,13 +78,19 @@ func query[P, R any](s *server, f func(*P) R) handler {
 // since. So a slow pass never lets the queue grow while someone types.
 func glance[P, R any](s *server, f func(*P) R) handler {
 	return request(func(params *P) (any, error) {
-		overtaken := s.conn.queuedEdits.Load() > 0
-		for _, p := range s.projects {
-			overtaken = overtaken && !p.outdated
+		overtaken := func() bool { return s.conn.queuedEdits.Load() > 0 }
+		if !overtaken() || s.anyOutdated() {
+			s.settleUnless(overtaken)
 		}
-		if !overtaken {
-			s.settle()
-		}
+		return f(params), nil
+	})
+}
+
+// atOnce is a query that never waits for a slow pass. An editor shows no
+// completions until all of its servers have answered.
+func atOnce[P, R any](s *server, f func(*P) R) handler {
+	return request(func(params *P) (any, error) {
+		s.settleUnless(func() bool { return true })
 		return f(params), nil
 	})
 }

@@ -96,15 +96,20 @@ func (p *project) drop(name string) {
 	}
 }
 
-// analyse brings the result up to date.
-func (p *project) analyse(q engine.Query) {
+// analyse brings the result up to date, unless stop tells it to give up. Only a
+// pass for edits does that, since the last result can be shifted through them.
+func (p *project) analyse(q engine.Query, stop func() bool) (finished bool) {
 	onlyTypos := !p.outdated
 	if p.outdated {
-		p.saved, p.places = nil, map[string]uri.URI{}
+		p.saved, p.places, stop = nil, map[string]uri.URI{}, nil
 	}
 	p.edited, p.outdated, p.query = false, false, q
 	p.overlayDocuments()
-	result := p.Check(q)
+	var result *engine.Result
+	if !p.Unless(stop, func() { result = p.Check(q) }) {
+		p.edited = true
+		return false
+	}
 
 	p.typos = nil
 	held := false
@@ -127,6 +132,7 @@ func (p *project) analyse(q engine.Query) {
 	if !slices.ContainsFunc(p.documents, (*document).dirty) {
 		p.saved = byName(result.Agents)
 	}
+	return true
 }
 
 func (p *project) overlayDocuments() {

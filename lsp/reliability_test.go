@@ -169,6 +169,7 @@ func (e *editor) act(r *rand.Rand, names []string) {
 func startRandom(t *testing.T, enc encoding) (*editor, []string) {
 	files := randomProject()
 	e := start(t, setup{files: files, encoding: enc, tune: func(s *server) {
+		s.slowAfter = 0 // every pass that can give way does
 		s.methods["pause"] = notification(func(*struct{}) {
 			s.settle()
 			s.releaseDocuments()

@@ -4,7 +4,8 @@
 // One goroutine reads messages into a queue. Another, the main loop, owns all
 // state and takes them strictly in order. An edit only changes a document; the
 // project is analysed when the queue runs dry or a request needs the result. So
-// a lone edit is answered at once, and a burst costs one pass.
+// a lone edit is answered at once, and a burst costs one pass. A slow pass gives
+// way to new messages, and goes on afterwards.
 package lsp
 
 import (
@@ -53,8 +54,8 @@ type server struct {
 	views      views
 	failures   map[string]bool // those that the user has been told of
 
-	pollEvery, holdFor, progressAfter, shedAfter time.Duration
-	poll, release, shed                          *time.Timer
+	pollEvery, holdFor, progressAfter, shedAfter, slowAfter time.Duration
+	poll, release, shed                                     *time.Timer
 }
 
 // Serve speaks the protocol until the editor says to exit, the input ends or the
@@ -75,6 +76,7 @@ func newServer(version string) *server {
 		holdFor:       10 * time.Second,
 		progressAfter: 200 * time.Millisecond, // spares a flash of progress for a quick pass
 		shedAfter:     3 * time.Second,        // by when an editor has opened its files
+		slowAfter:     15 * time.Millisecond,
 		shed:          stoppedTimer(),
 		poll:          stoppedTimer(),
 		release:       stoppedTimer(),
@@ -124,7 +126,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			s.background("freeing memory", s.shedParsedFiles)
 		}
 		if len(queue) == 0 && s.phase == running {
-			s.background("analysing the project", s.settle)
+			s.background("analysing the project", func() { s.settleUnless(func() bool { return len(queue) > 0 }) })
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -11,7 +12,13 @@ import (
 )
 
 // settle analyses what has changed and tells the editor.
-func (s *server) settle() {
+func (s *server) settle() { s.settleUnless(func() bool { return false }) }
+
+// settleUnless leaves edits unanalysed if their pass is slow and the server is
+// wanted for something else.
+func (s *server) settleUnless(wanted func() bool) {
+	start := time.Now()
+	stop := func() bool { return wanted() && time.Since(start) >= s.slowAfter }
 	var changed []string
 	for _, p := range s.dropped {
 		s.updateReports(p, nil)
@@ -22,7 +29,7 @@ func (s *server) settle() {
 	s.dropped = nil
 	for _, p := range s.projects {
 		if p.edited || p.outdated {
-			changed = append(changed, s.settleProject(p)...)
+			changed = append(changed, s.settleProject(p, stop)...)
 		}
 	}
 	if len(changed) == 0 {
@@ -35,14 +42,16 @@ func (s *server) settle() {
 }
 
 // settleProject returns the ids of the agents that may have changed.
-func (s *server) settleProject(p *project) (changed []string) {
+func (s *server) settleProject(p *project, stop func() bool) (changed []string) {
 	before, typed := p.agents(), !p.outdated
 	if !typed {
 		defer s.showProgress(p)()
 		defer s.shed.Reset(s.shedAfter)
 	}
 	wasHeld := p.heldFiles()
-	p.analyse(s.query)
+	if !p.analyse(s.query, stop) {
+		return nil
+	}
 	s.updateReports(p, s.collectNotes(p))
 	s.tellFailures(p)
 

@@ -73,7 +73,10 @@ func readFile(v *workspace.View, name string, options facts.Options) []*result {
 		keys[i] = sinkKey{fileKey{name, options}, i}
 	}
 	results := workspace.Map(v, keys, func(v *workspace.View, key sinkKey) *result {
-		return workspace.Memo(v, key, func(v *workspace.View) *result { return sinks[key.index].read(v, eval.Load(v, name)) })
+		return workspace.Memo(v, key, func(v *workspace.View) *result {
+			v.Checkpoint()
+			return sinks[key.index].read(v, eval.Load(v, name))
+		})
 	})
 	return append([]*result{{Set: examined}}, slices.DeleteFunc(results, func(r *result) bool { return r == nil })...)
 }

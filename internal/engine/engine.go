@@ -101,7 +101,9 @@ func (e *Engine) release(r request, current []*digest) {
 
 // contain turns a panic into a problem with no path. It must be deferred.
 func contain(problems *[]facts.Problem, doing string) {
-	if r := recover(); r != nil {
+	if r := recover(); r == (workspace.Interruption{}) {
+		panic(r)
+	} else if r != nil {
 		*problems = append(*problems, facts.Problem{
 			Message: fmt.Sprintf("a bug in ctxls stopped it %s, so results are missing: %v", doing, r),
 		})

@@ -39,6 +39,7 @@ type Workspace struct {
 	turns    sync.Map        // a mutex for each key of CostlyMemo
 	listed   []string        // Files as the searches know them, and nil until they are asked for
 	changed  map[string]bool // source files changed since the index last looked
+	stop     func() bool     // of the pass that Unless runs
 	swept    uint64          // the revision at which stale entries were last dropped
 }
 
