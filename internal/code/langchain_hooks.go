@@ -59,10 +59,8 @@ func (c *langchainCall) readOwn(entry *stack.Entry, v *eval.Value) {
 	}
 }
 
-func isInherited(p assemble.Part) bool { return p.Form == assemble.Hole && p.Text == stack.Inherited }
-
 func addsUnknownText(s assemble.Segment) bool {
-	return slices.ContainsFunc(s.Parts, func(p assemble.Part) bool { return p.Form == assemble.Hole && !isInherited(p) })
+	return slices.ContainsFunc(s.Parts, func(p assemble.Part) bool { return p.Form == assemble.Hole && !stack.IsInherited(p) })
 }
 
 func inheritedBlock() assemble.Segment {
@@ -107,7 +105,7 @@ func (c *langchainCall) follow(entry *stack.Entry, hook *eval.Value) bool {
 		entry.Rewrite[i].Name = entry.Name
 	}
 	// What could not be followed may well hold the old prompt.
-	inherits := slices.ContainsFunc(entry.Rewrite, func(s assemble.Segment) bool { return slices.ContainsFunc(s.Parts, isInherited) })
+	inherits := slices.ContainsFunc(entry.Rewrite, func(s assemble.Segment) bool { return slices.ContainsFunc(s.Parts, stack.IsInherited) })
 	if !inherits && (entry.Rewrite == nil || slices.ContainsFunc(entry.Rewrite, addsUnknownText) && (readsPrompt(hook) || !changed.System.Is(eval.Text))) {
 		entry.Rewrite, entry.Unclear = slices.Insert(entry.Rewrite, 0, inheritedBlock()), true
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 )
 
-func isInherited(p assemble.Part) bool { return p.Form == assemble.Hole && p.Text == Inherited }
+// IsInherited reports whether the part is the hole [Inherited].
+func IsInherited(p assemble.Part) bool { return p.Form == assemble.Hole && p.Text == Inherited }
 
 // rewrite replaces the system prompt with what the author's middleware makes of it.
 // Where branches have merged, the inherited prompt goes in its first place only.
@@ -17,13 +18,13 @@ func (r *request) rewrite(e Entry) {
 	inherited, used := r.system, false
 	r.system = nil
 	for _, s := range present(e.Rewrite, e.Presence) {
-		at := slices.IndexFunc(s.Parts, isInherited)
+		at := slices.IndexFunc(s.Parts, IsInherited)
 		if at < 0 {
 			r.system = append(r.system, s)
 			continue
 		}
 		first, before, after := len(r.system), s, s
-		before.Parts, after.Parts = s.Parts[:at], slices.DeleteFunc(slices.Clone(s.Parts[at:]), isInherited)
+		before.Parts, after.Parts = s.Parts[:at], slices.DeleteFunc(slices.Clone(s.Parts[at:]), IsInherited)
 		before.Breakpoint, after.Breakpoint = nil, nil
 		if len(before.Parts) > 0 {
 			r.system = append(r.system, before)
@@ -68,7 +69,7 @@ func asMemory(segments []assemble.Segment, cause *assemble.Cause) []assemble.Seg
 		s := &segments[i]
 		s.Parts = slices.Clone(s.Parts)
 		for j, part := range s.Parts {
-			if part.Form == assemble.Hole && !isInherited(part) {
+			if part.Form == assemble.Hole && !IsInherited(part) {
 				others := slices.DeleteFunc(slices.Clone(part.Causes), func(c *assemble.Cause) bool { return c.Source == assemble.Memory })
 				s.Kind, s.Parts[j].Causes = assemble.KindMemory, append(others, cause)
 			}
