@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/internal/workspace"
 )
@@ -78,6 +79,10 @@ func locate(name string) (p place, err error) {
 		return p, err
 	}
 	p.abs = filepath.Join(dir, base)
+	// Windows takes a name in any case, and a workspace only as its folder lists it.
+	if listed, _ := filepath.EvalSymlinks(p.abs); strings.EqualFold(listed, p.abs) {
+		p.abs = listed
+	}
 	p.root, p.marked = workspace.FindRoot(dir)
 	return p, nil
 }
