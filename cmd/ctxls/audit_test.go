@@ -9,7 +9,9 @@ import (
 )
 
 func TestAudit(t *testing.T) {
-	home, project := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	project, err := filepath.EvalSymlinks(t.TempDir()) // as a harness logs it
+	must(t, err)
 	for _, name := range []string{"HOME", "USERPROFILE", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
 		t.Setenv(name, home)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -35,6 +36,9 @@ func portable(text, dir string) string {
 }
 
 func TestReplay(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the recordings hold paths as the harnesses write them on Unix")
+	}
 	for _, p := range recordedProjects() {
 		t.Run(p.id(), func(t *testing.T) {
 			data, err := os.ReadFile(p.recordPath())
