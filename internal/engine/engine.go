@@ -55,6 +55,12 @@ func (e *Engine) Assemble(q Query) *Result { return e.run(request{q, false}) }
 // Settings is a result with only the config, the models and the config's problems.
 func (e *Engine) Settings() *Result { return merge(loadSettings(e.View()), nil, nil) }
 
+// A front end's whole answer is cached too, since most edits concern only one.
+type frontEndKey struct {
+	index   int
+	options facts.Options
+}
+
 func (e *Engine) run(r request) *Result {
 	v := e.View()
 	s := loadSettings(v)
@@ -64,11 +70,15 @@ func (e *Engine) run(r request) *Result {
 		sets    []*facts.Set
 		failure []facts.Problem
 	}
+	keys := make([]frontEndKey, len(e.frontEnds))
+	for i := range keys {
+		keys[i] = frontEndKey{i, options}
+	}
 	sets := make([]*facts.Set, 0, len(e.last[r]))
 	var failures []facts.Problem
-	for _, o := range workspace.Map(v, e.frontEnds, func(v *workspace.View, read facts.FrontEnd) (o outcome) {
+	for _, o := range workspace.Map(v, keys, func(v *workspace.View, key frontEndKey) (o outcome) {
 		defer contain(&o.failure, "reading the project")
-		return outcome{sets: read(v, options)}
+		return outcome{sets: workspace.Memo(v, key, func(v *workspace.View) []*facts.Set { return e.frontEnds[key.index](v, options) })}
 	}) {
 		failures = append(failures, o.failure...)
 		sets = append(sets, o.sets...)

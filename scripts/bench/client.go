@@ -18,7 +18,7 @@ import (
 )
 
 // patience is how long a server may live, so that a silent one ends the run.
-const patience = 2 * time.Minute
+const patience = 10 * time.Minute
 
 type object = map[string]any
 

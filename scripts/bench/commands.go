@@ -111,6 +111,7 @@ func (b *bench) growth() error {
 		args     []string
 	}{
 		{"`check` on %d Python files", 2_000, python.project, []string{"check"}},
+		{"`check` on %d Python files that each make a request", 500, requests, []string{"check"}},
 		{"`check` on a prompt of %d bytes", 500_000, manifest, []string{"check"}},
 		{"`prefix` on a prompt of %d bytes", 500_000, manifest, []string{"prefix", "agent.yaml"}},
 		{"`check` on %d skills", 500, skills, []string{"check"}},
@@ -121,7 +122,7 @@ func (b *bench) growth() error {
 			if err != nil {
 				return err
 			}
-			s, err := timeCommands(dir, 3, append([]string{b.ctxls}, c.args...))
+			s, err := timeCommands(dir, 7, append([]string{b.ctxls}, c.args...))
 			if err != nil {
 				return err
 			}

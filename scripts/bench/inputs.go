@@ -86,6 +86,22 @@ func skills(count int) project {
 	return files
 }
 
+// requests is the worst case for searches: each file's callers are looked for.
+func requests(count int) project {
+	w, files := newWriter(), project{}
+	for i := range count {
+		files[fmt.Sprintf("part%d/ask%d.py", i/50, i)] = fmt.Sprintf(`import anthropic
+
+def ask_%[1]d(client, team, history):
+    return client.messages.create(model="claude-sonnet-4-5", system=f"You support {team}. %[2]s", messages=history)
+
+def main(client):
+    return ask_%[1]d(client, "billing", [])
+`, i, w.sentence())
+	}
+	return files
+}
+
 // A language is the pieces of a generated program. In them # stands for a
 // number, and PROSE for a sentence.
 type language struct {

@@ -42,8 +42,8 @@ func (b *bench) editMarkdown() error {
 		}
 		text := files["CLAUDE.md"]
 		var starts, edits [2]series
-		for j, serve := range servers {
-			for n := 0; i == 0 && n < 21; n++ {
+		for n := 0; i == 0 && n < 101; n++ {
+			for j, serve := range servers { // in turn, so that they share any noise
 				start := time.Now()
 				server := serve(dir, "CLAUDE.md", text)
 				starts[j].wall = append(starts[j].wall, time.Since(start))
@@ -51,6 +51,8 @@ func (b *bench) editMarkdown() error {
 					return err
 				}
 			}
+		}
+		for j, serve := range servers {
 			if edits[j], err = timeEdits(serve(dir, "CLAUDE.md", text), text); err != nil {
 				return err
 			}
@@ -135,10 +137,7 @@ func timeRequests(c *client, text, subject string) error {
 }
 
 func (b *bench) largeRepository() error {
-	const (
-		edits     = 10_000
-		timeLimit = time.Minute
-	)
+	const edits = 10_000
 	if b.large == "" {
 		return nil
 	}
@@ -155,7 +154,7 @@ func (b *bench) largeRepository() error {
 	c := b.serve(b.large, "CLAUDE.md", string(saved))
 	var typing series
 	var early, late int64
-	for start := time.Now(); c.err == nil && c.version < edits && time.Since(start) < timeLimit; {
+	for c.err == nil && c.version < edits {
 		typing.wall = append(typing.wall, c.edit(typed(string(saved)+cursor, c.version)))
 		if c.version%250 == 1 {
 			c.call("textDocument/codeLens", c.document())
