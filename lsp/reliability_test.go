@@ -301,6 +301,29 @@ func TestMalformedMessagesCorruptNothing(t *testing.T) {
 	}
 }
 
+// FuzzParams sends each method params of any shape. The editor's clean-up fails
+// the test on a panic that the server logs.
+func FuzzParams(f *testing.F) {
+	methods := slices.DeleteFunc(slices.Sorted(maps.Keys(newServer("").methods)), func(method string) bool {
+		// These change the text or the folders, as they should, or end the session.
+		return strings.Contains(method, "/did") || method == "shutdown"
+	})
+	for i := range methods {
+		f.Add(uint8(i), `{"textDocument": {"uri": "URI"}, "position": {"line": 3, "character": 4294967295}, "context": {},`+
+			`"range": {"start": {"line": 9, "character": 2}, "end": {"line": 1, "character": 99}}, "uri": "ctxls:/prefix/agent", "agent": "agent"}`)
+	}
+	f.Fuzz(func(t *testing.T, method uint8, params string) {
+		e := start(t, setup{files: sample()})
+		e.open("agent.yaml")
+		hash := e.agents("agent.yaml")[0].Hash
+		params = strings.ReplaceAll(params, "URI", string(e.uri("agent.yaml")))
+		e.sendRaw(fmt.Sprintf(`{"jsonrpc":"2.0","id":"x","method":%q,"params":%s}`, methods[int(method)%len(methods)], params))
+		if got := e.agents("agent.yaml")[0].Hash; got != hash && !strings.Contains(params, commandSetModel) {
+			t.Error("the prefix changed")
+		}
+	})
+}
+
 func TestPanicCostsOneRequest(t *testing.T) {
 	e := start(t, setup{files: sample(), tune: func(s *server) {
 		s.methods["crash"] = func([]byte) (any, error) { panic("boom") }

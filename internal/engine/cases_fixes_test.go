@@ -22,7 +22,7 @@ import (
 )
 
 // checkFixes applies each fix of each finding on its own.
-func checkFixes(t *testing.T, files project, before *engine.Result) {
+func checkFixes(t *testing.T, files project, before *engine.Result, allowed ...string) {
 	t.Helper()
 	for _, f := range before.Findings {
 		for _, fix := range f.Fixes {
@@ -30,11 +30,12 @@ func checkFixes(t *testing.T, files project, before *engine.Result) {
 			if faults == nil {
 				faults = judgeFix(before, fixed.check(), f, fix)
 			}
+			faults = slices.DeleteFunc(faults, func(fault string) bool { return slices.Contains(allowed, fault) })
 			for _, fault := range faults {
 				t.Errorf("%s %s: the fix %q %s", place(before, f.Path, f.Start), f.Rule, fix.Title, fault)
 			}
 			for name, content := range fixed {
-				if faults != nil && content != files[name] {
+				if len(faults) > 0 && content != files[name] {
 					t.Logf("%s is then:\n%.3000s", name, content)
 				}
 			}
@@ -94,8 +95,10 @@ func judgeFix(before, after *engine.Result, f rules.Finding, fix facts.Fix) (fau
 	alike := func(g rules.Finding) bool { return g.Rule == f.Rule && (isDaily(f) || !isDaily(g)) }
 	start, untouched := follow(f, fix)
 	stays := untouched && slices.ContainsFunc(after.Findings, func(g rules.Finding) bool { return alike(g) && g.Path == f.Path && g.Start == start })
-	if stays || countFindings(after, alike) >= countFindings(before, alike) {
+	if stays {
 		faults = append(faults, "leaves its finding")
+	} else if countFindings(after, alike) >= countFindings(before, alike) {
+		faults = append(faults, "leaves as many findings")
 	}
 	for _, rule := range rules.All() {
 		matters := func(g rules.Finding) bool { return g.Rule == rule.Name && g.Severity > rules.Hint }

@@ -27,11 +27,17 @@ var updateCases = flag.Bool("update", false, "rewrite the fixed/ files of the ca
 // A project is the content of each file.
 type project map[string]string
 
-func (p project) open() *engine.Engine {
+func (p project) fs() fstest.MapFS {
 	fsys := fstest.MapFS{}
 	for name, content := range p {
 		fsys[name] = &fstest.MapFile{Data: []byte(content)}
 	}
+	return fsys
+}
+
+func (p project) open() *engine.Engine { return openFS(p.fs()) }
+
+func openFS(fsys fstest.MapFS) *engine.Engine {
 	root, _ := filepath.Abs("/project")
 	return engine.Open(root, workspace.Options{FS: fsys})
 }

@@ -59,8 +59,7 @@ type sentence struct {
 }
 
 // move takes every varying sentence along, so that the fixes of one agent are the
-// same edits and cannot add one key twice. The prompt is made of all, and must
-// keep some text.
+// same edits and cannot add one key twice. all are the texts of the prompt.
 func move(slots []slot, dialect template.Dialect, to *destination, all []*prose) []facts.Fix {
 	var (
 		runs  []sentence // neighbours are cut as one
@@ -82,10 +81,7 @@ func move(slots []slot, dialect template.Dialect, to *destination, all []*prose)
 		}
 		texts = append(texts, next.in.text[next.start:next.end])
 	}
-	isKept := func(p *prose) bool {
-		return !slices.ContainsFunc(runs, func(run sentence) bool { return run.in == p && run.isAll() })
-	}
-	if !slices.ContainsFunc(all, isKept) {
+	if !canSpare(all, runs) {
 		return nil
 	}
 	title := "Move this sentence to " + to.name
@@ -107,6 +103,20 @@ func move(slots []slot, dialect template.Dialect, to *destination, all []*prose)
 		}
 	}
 	return nil
+}
+
+// canSpare reports whether a prompt keeps some text without the runs. One that
+// loads a text twice cannot, since the cuts would overlap.
+func canSpare(all []*prose, runs []sentence) (keepsText bool) {
+	seen := map[assemble.Span]bool{}
+	for _, p := range all {
+		if seen[p.whole()] {
+			return false
+		}
+		seen[p.whole()] = true
+		keepsText = keepsText || !slices.ContainsFunc(runs, func(run sentence) bool { return run.in == p && run.isAll() })
+	}
+	return keepsText
 }
 
 // sentence is the sentence or line around a slot, if it can stand elsewhere.

@@ -301,3 +301,20 @@ func TestUpdate(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func FuzzSnapshot(f *testing.F) {
+	f.Add("${A:-${B}} {env:C}", `{"properties": {"a": {"default": "${A}"}}, "required": ["a"]}`)
+	f.Fuzz(func(t *testing.T, value, schema string) {
+		c := Client{Root: "/app", Environ: []string{"A=" + value}}
+		r := c.redactor(c.fill(Server{Args: []string{value}, Env: map[string]string{"KEY": value}}))
+		entry, err := r.entry(snapshot.Server{Name: "s", Tools: []snapshot.Tool{{Name: "t", InputSchema: []byte(schema)}}})
+		if err != nil {
+			return
+		}
+		if data, err := snapshot.Encode([]snapshot.Server{entry}); err == nil {
+			if _, err := snapshot.Parse(data); err != nil {
+				t.Errorf("%v in %s", err, data)
+			}
+		}
+	})
+}

@@ -143,3 +143,13 @@ func BenchmarkLookup(b *testing.B) {
 		New(nil).Lookup("anthropic:claude-sonnet-4-5")
 	}
 }
+
+func FuzzLookup(f *testing.F) {
+	f.Add("bedrock/us.anthropic.claude-sonnet-4-6-20260101-v1:0")
+	f.Add("openrouter/openai/GPT-5.1:free@latest[1m]")
+	f.Fuzz(func(t *testing.T, id string) {
+		if m, listed := New(nil).Lookup(id); listed != slices.Contains(New(nil).IDs(), m.ID) {
+			t.Errorf("%q is %q, listed: %v", id, m.ID, listed)
+		}
+	})
+}

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,4 +51,17 @@ func TestTouches(t *testing.T) {
 			t.Errorf("%v: got %v", span, got)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n-a\n+b\n c\n\\ No newline at end of file\n", "app")
+	f.Add("diff --git \"a/\\303\" b/g\nrename from f\nrename to g\n", "")
+	f.Fuzz(func(t *testing.T, diff, prefix string) {
+		touched, _ := Parse([]byte(diff), prefix)
+		for name, lines := range touched {
+			if !slices.IsSorted(lines) {
+				t.Errorf("%s has the lines %v", name, lines)
+			}
+		}
+	})
 }

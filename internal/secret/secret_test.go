@@ -26,3 +26,15 @@ func TestInline(t *testing.T) {
 		}
 	}
 }
+
+func FuzzHide(f *testing.F) {
+	f.Add(`TOKEN=a curl -u me:b -H "X: c" https://me:d@host`)
+	f.Fuzz(func(t *testing.T, command string) {
+		hidden := Hide(command)
+		for _, value := range Inline(command) {
+			if !strings.Contains(value, "*") && strings.Contains(hidden, value) {
+				t.Errorf("%q still has %q", hidden, value)
+			}
+		}
+	})
+}
