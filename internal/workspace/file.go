@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -141,8 +142,9 @@ func (w *Workspace) readDisk(name string) (string, stamp, error) {
 }
 
 func (w *Workspace) open(name string) (fs.File, error) {
-	if isAbs(name) {
-		return os.Open(w.Abs(name))
+	if isAbs(name) || w.onDisk {
+		// The flag spares four system calls, and a hang if the file became a pipe.
+		return os.OpenFile(w.Abs(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	}
 	return w.options.FS.Open(name)
 }

@@ -30,6 +30,7 @@ type Options struct {
 type Workspace struct {
 	root    string
 	options Options
+	onDisk  bool
 	buffers map[string]string
 	named   []string
 
@@ -45,12 +46,14 @@ type Workspace struct {
 
 // Open returns the workspace at root, an absolute path.
 func Open(root string, options Options) *Workspace {
-	if options.FS == nil {
+	onDisk := options.FS == nil
+	if onDisk {
 		options.FS = os.DirFS(root)
 	}
 	return &Workspace{
 		root:     root,
 		options:  options,
+		onDisk:   onDisk,
 		buffers:  map[string]string{},
 		revision: 1,
 		entries:  map[any]*entry{},
