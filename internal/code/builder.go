@@ -28,6 +28,7 @@ type builder struct {
 	// userTurn is the expression of the user's message, and conversation the list of messages, where they are in sight.
 	userTurn, conversation eval.Site
 	uses                   []use
+	sortsTools             bool
 	// fills are the calls that give a prompt template its values.
 	fills []*eval.Call
 }
@@ -65,7 +66,7 @@ func (b *builder) offer(remedy facts.Remedy, at assemble.Span, fixes []facts.Fix
 
 // finish returns nil for a sink that shows nothing.
 func (b *builder) finish() *result {
-	r := &result{Set: b.set, rank: b.rank}
+	r := &result{Set: b.set, rank: b.rank, sortsTools: b.sortsTools}
 	if b.rank < built {
 		for _, t := range b.e.Sorted {
 			r.sorted = append(r.sorted, t.Span)
@@ -99,8 +100,10 @@ func (b *builder) finish() *result {
 	}
 	if len(r.spans) > 0 || b.rank == sent && len(b.agent.Stack) > 0 {
 		b.set.Agents = []*assemble.Agent{b.agent}
+		fn, isFunc := b.at.Node.(*ir.Func)
+		r.unused = isFunc && len(uses) > 0 && b.isUnused(fn)
 	}
-	if len(b.set.Agents) == 0 && len(b.set.Reads) == 0 && len(r.sorted) == 0 {
+	if len(b.set.Agents) == 0 && len(b.set.Reads) == 0 && len(r.sorted) == 0 && !r.sortsTools {
 		return nil
 	}
 	return r
@@ -112,4 +115,24 @@ func (b *builder) addInstruction(span assemble.Span) {
 	if span.End-span.Start >= shortest && !slices.Contains(b.set.Instructions, in) {
 		b.set.Instructions = append(b.set.Instructions, in)
 	}
+}
+
+// isUnused reports whether a method is named nowhere but in comments. A framework
+// may call one that is decorated, or that a base class asks for.
+func (b *builder) isUnused(fn *ir.Func) bool {
+	isOwn := fn.Receiver != nil || slices.ContainsFunc(b.unit.Path(fn), func(n ir.Node) bool { class, ok := n.(*ir.Class); return ok && len(class.Bases) == 0 })
+	if !isOwn || fn.Name == "" || len(fn.Decorators) > 0 || listsOwnTools(fn) || ir.SameName(fn.Name, "description") || len(b.e.View().Mentions(fn.Name)) > 1 {
+		return false
+	}
+	used := false
+	for _, stmt := range b.unit.Body {
+		ir.Walk(stmt, func(n ir.Node) bool {
+			switch n.(type) {
+			case *ir.Name, *ir.Attr:
+				used = used || ir.LastName(n) == fn.Name && n.Pos() != fn.NameRange
+			}
+			return !used
+		})
+	}
+	return !used
 }

@@ -117,6 +117,11 @@ func reasons(p *eval.Piece) []*eval.Taint {
 func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Cause {
 	u.cause = &assemble.Cause{Source: u.Source, Volatility: min(u.Volatility, b.slowest), What: u.What}
 	u.cause.Span, u.cause.Steps = u.Span, u.Steps(written, in)
+	if i := slices.IndexFunc(b.uses, u.repeats); i >= 0 {
+		u.cause = b.uses[i].cause
+		b.uses = append(b.uses, u)
+		return u.cause
+	}
 	if u.piece != nil && u.piece.Hole && u.Span != written && u.IsData() {
 		// An id or a user's field is not at fault where it is made, but where it is used.
 		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
@@ -132,11 +137,20 @@ func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Ca
 	if u.piece != nil && u.piece.Slot.Path != "" && u.piece.Slot != written {
 		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: u.piece.Slot, Note: "fills this slot"})
 	}
+	for _, slot := range slotsNamed(b.e.View(), u.Variable) {
+		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: slot, Note: template.MayFill})
+	}
 	if sink := b.agent.Span; sink != u.Span && sink != written {
 		u.cause.Steps = append(u.cause.Steps, assemble.Step{Span: b.spanOfSink(u.block), Note: "reaches the request here"})
 	}
 	b.uses = append(b.uses, u)
 	return u.cause
+}
+
+// repeats reports whether an id or a user's field is written once more, which is still one fault.
+func (u use) repeats(earlier use) bool {
+	return u.IsData() && u.Source == earlier.Source && u.Volatility <= earlier.Volatility &&
+		(u.Span == earlier.Span || u.Guessed && u.What == earlier.What && u.SharesFunction(earlier.Site))
 }
 
 // spanOfSink is the argument of the sink that carries a block, or else the sink.

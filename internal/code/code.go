@@ -22,6 +22,10 @@ type result struct {
 	spans []assemble.Span
 	// sorted are the unstable orders that are sorted on the way to this sink.
 	sorted []assemble.Span
+	// sortsTools means that its tools are sorted, wherever they come from.
+	sortsTools bool
+	// unused marks a method that nothing in the project refers to.
+	unused bool
 }
 
 type (
@@ -88,14 +92,18 @@ func distinct(results []*result) []*facts.Set {
 	slices.SortStableFunc(results, func(a, b *result) int { return int(a.rank) - int(b.rank) })
 	covered := map[assemble.Span]bool{}
 	sorted := map[assemble.Span]bool{}
+	var sends, sortsTools bool
 	sets := make([]*facts.Set, 0, len(results))
 	for _, r := range results {
 		for _, span := range r.sorted {
 			sorted[span] = true
 		}
 		isNew := func(s assemble.Span) bool { return !covered[s] }
-		sortedLater := r.rank == built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] })
-		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, isNew) && !sortedLater {
+		sortsTools = sortsTools || r.sortsTools
+		sortedLater := r.rank >= built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] }) || r.rank >= built && sortsTools && r.isHashedTools()
+		sends = sends || r.rank < built && len(r.Agents) > 0
+		isDead := r.unused && sends // else its callers may be in another project
+		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, isNew) && !sortedLater && !isDead {
 			sets = append(sets, r.Set)
 		}
 		for _, span := range r.spans {
@@ -103,4 +111,12 @@ func distinct(results []*result) []*facts.Set {
 		}
 	}
 	return sets
+}
+
+func (r *result) isHashedTools() bool {
+	if len(r.Agents) == 0 || len(r.Agents[0].Segments) == 0 {
+		return false
+	}
+	tools := r.Agents[0].Segments[0]
+	return tools.Kind == assemble.KindTools && tools.Order != nil && tools.Order.Source == assemble.HashOrder
 }

@@ -9,12 +9,11 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"golang.org/x/tools/txtar"
-
 	"github.com/ctxls/ctxls/internal/code"
 	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/workspace"
+	"golang.org/x/tools/txtar"
 )
 
 // prefixes gives each agent's name and text, with holes in brackets.
@@ -165,5 +164,17 @@ func BenchmarkProject(b *testing.B) {
 	}
 	for b.Loop() {
 		code.Read(workspace.Open(root, workspace.Options{}).View(), facts.Options{Config: config.Default()})
+	}
+}
+
+func TestToolsUnderAnUnknownKeyAreShownApart(t *testing.T) {
+	got := prefixes(t, map[string]string{"main.py": `from openai import OpenAI
+TOOLS = {"a": {"name": "open", "description": "Open it."}, "b": {"name": "shut", "description": "Shut it."}}
+def ask(key, history):
+    return OpenAI().responses.create(model="gpt-5", input=history, tools=[TOOLS[key]])`})["ask"]
+	for _, want := range []string{`{"name":"open","description":"Open it."}`, `{"name":"shut","description":"Shut it."}`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in %s", want, got)
+		}
 	}
 }

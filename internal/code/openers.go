@@ -79,7 +79,7 @@ func (f *finder) staysAsItIs(list *ir.List) bool {
 	case *ir.Call, *ir.Record:
 		return !strings.Contains(f.unit.Text(outer), "ools")
 	case *ir.Assign:
-		rest, name := f.unit.Source.Text[outer.End:f.enclosingEnd()], ir.LastName(outer.Target)
+		rest, name := f.restOfFunction(outer), ir.LastName(outer.Target)
 		_, local := outer.Target.(*ir.Name)
 		return local && !strings.Contains(rest, "ools") && !slices.ContainsFunc([]string{name + ".", name + " +=", "append(" + name, "return " + name},
 			func(use string) bool { return strings.Contains(rest, use) })
@@ -87,13 +87,12 @@ func (f *finder) staysAsItIs(list *ir.List) bool {
 	return false
 }
 
-func (f *finder) enclosingEnd() int {
-	for _, outer := range slices.Backward(f.path) {
-		if fn, ok := outer.(*ir.Func); ok {
-			return fn.End
-		}
+// restOfFunction is the text from a node to the end of its function, or of the file.
+func (f *finder) restOfFunction(n ir.Node) string {
+	if fn := f.enclosingFunc(); fn != nil {
+		return f.unit.Source.Text[n.Pos().End:fn.End]
 	}
-	return len(f.unit.Source.Text)
+	return f.unit.Source.Text[n.Pos().End:]
 }
 
 // inMiddleware reports whether the node is in a LangChain hook. Whether what a
@@ -132,4 +131,32 @@ func (f *finder) isSystemField(method ir.Expr) bool {
 		return ok && (field.Name == "system" || promptKeys.has(field.Name)) && !f.inMiddleware()
 	}
 	return false
+}
+
+// runsOnce reports whether the agent at hand is made in a function, given one
+// prompt there, and dropped.
+func (f *finder) runsOnce() bool {
+	assign, ok := f.outer(1).(*ir.Assign)
+	fn := f.enclosingFunc()
+	if !ok || fn == nil {
+		return false
+	}
+	name, ok := assign.Target.(*ir.Name)
+	uses, runs := 0, false
+	ir.Walk(fn, func(n ir.Node) bool {
+		switch n := n.(type) {
+		case *ir.Name:
+			if ok && n.ID == name.ID && n.Start > assign.End {
+				uses++
+			}
+		case *ir.Call:
+			method, isMethod := n.Fn.(*ir.Attr)
+			if ok && isMethod && f.unit.Text(method.X) == name.ID && template.HasWord(method.Name, sendWords...) {
+				runs = len(n.Args) == 1 && !template.HasWord(f.unit.Text(n), historyWords...) &&
+					!slices.ContainsFunc(f.unit.Path(n), func(outer ir.Node) bool { _, loop := outer.(*ir.Loop); return loop })
+			}
+		}
+		return true
+	})
+	return runs && uses == 1
 }

@@ -17,6 +17,9 @@ import (
 // handlerNames are what the function that runs a tool is called.
 var handlerNames = names{"execute", "exec", "run", "arun", "call", "invoke", "ainvoke", "forward", "handler", "handle", "func", "fn", "callback"}
 
+// readToolNames are what a model calls a tool that reads a file.
+var readToolNames = names{"read_file", "file_read", "view_file", "read_text_file"}
+
 // toolDefinition finds the function that runs when the model calls a tool.
 func (f *finder) toolDefinition(n ir.Node) {
 	switch n := n.(type) {
@@ -24,6 +27,8 @@ func (f *finder) toolDefinition(n ir.Node) {
 		f.namedHandler(n.Args, ir.LastName(n.Fn))
 	case *ir.Record:
 		f.namedHandler(n.Fields, n.Type.BaseName())
+	case *ir.If:
+		f.dispatchBranch(n)
 	}
 	fn, ok := n.(*ir.Func)
 	if !ok || len(fn.Params) == 0 {
@@ -41,6 +46,24 @@ func (f *finder) toolDefinition(n ir.Node) {
 			}
 		})
 	}
+}
+
+// dispatchBranch finds a tool that is one branch of a function that runs them all.
+func (f *finder) dispatchBranch(branch *ir.If) {
+	test, ok := branch.Cond.(*ir.Binary)
+	if !ok || test.Op != "==" || len(branch.Then) == 0 {
+		return
+	}
+	name, ok := test.Y.(*ir.Str)
+	fn := f.enclosingFunc()
+	if !ok || fn == nil || !readToolNames.has(name.Value) || !template.HasWord(f.unit.Text(test.X), "name", "tool") {
+		return
+	}
+	body := ir.Range{Start: branch.Then[0].Pos().Start, End: branch.Then[len(branch.Then)-1].Pos().End}
+	f.add(test, built, func(b *builder) {
+		v := b.e.Function(b.unit, fn)
+		b.reportFiles(v, name.Value, v.WholeFilesIn(body))
+	})
 }
 
 // isNamedLikeReadTool finds a tool that is registered elsewhere, by its name and
@@ -173,16 +196,21 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 	if !mayReach(fn.Unit().Text(fn.Node)) || template.HasWord(name, "skill", "skills", "runbook", "image", "edit", "write", "patch") { // these have no use for a range
 		return
 	}
-	for _, t := range fn.WholeFiles() {
+	b.reportFiles(fn, name, fn.WholeFiles())
+}
+
+func (b *builder) reportFiles(fn *eval.Value, name string, files []*eval.Taint) {
+	_, isBranch := b.at.Node.(*ir.Binary) // its function's parameters are not the tool's
+	for _, t := range files {
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
 		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
 		read.Span = t.Span
-		if template.HasWord(fn.Unit().Text(fn.Node), "limit") {
+		if !isBranch && template.HasWord(fn.Unit().Text(fn.Node), "limit") {
 			read.Advice = "give its limit a default of about 200 lines, and apply it when no range is asked for"
 		}
 		read.Steps = append(t.Steps(t.Span, fn.Site), assemble.Step{Span: head.Span(), Note: "this tool returns it"})
 		b.set.Reads = append(b.set.Reads, read)
-		if t.Unit() == fn.Unit() {
+		if t.Unit() == fn.Unit() && !isBranch {
 			b.offer(facts.Bound, t.Span, rewrite.In(t.Unit()).BoundRead(fn.Node.(*ir.Func), t.Node))
 		}
 	}

@@ -38,10 +38,12 @@ func (s scan) mayHaveTools() bool {
 		return false
 	}
 	return s.inRequest("ools") || s.has("ools())", "ools(),") && s.has("istory", "essages") ||
+		s.has("Tool {", "Tool, error) {") && s.has("range ", "maps.") && s.has("ools(", "List(", "All(") ||
 		s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
 		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
+		s.mayDefineTool() && s.mayComputeDescription() ||
 		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", ".text()")
 }
 
@@ -54,6 +56,7 @@ func (s scan) inRequest(word string) bool {
 		}
 		near := around(before, after, 800)
 		return near.usesKey("essages") || near.usesKey("odel") || near.usesKey("rompt") || near.usesKey("nput") || near.usesKey("istory") ||
+			word == "nstructions" && near.usesKey("ools") ||
 			near.has("gent(", "gent[", "gent<", ".run(", "Request{") || template.HasWord(before[max(len(before)-24, 0):], requestWords...)
 	})
 }
@@ -65,6 +68,29 @@ func around(before, after string, reach int) scan {
 func (s scan) mayDefineTool() bool {
 	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'") ||
 		s.usesKey("escription") && s.has("execute", "handler")
+}
+
+// mayComputeDescription reports whether a description is a method, a call or has a slot.
+func (s scan) mayComputeDescription() bool {
+	return s.any("escription", func(before, after string) bool {
+		line, rest, _ := strings.Cut(after, "\n")
+		if strings.HasPrefix(line, "() string {") || strings.HasPrefix(line, "(self") || strings.HasPrefix(line, "()") && strings.HasSuffix(before, "get d") {
+			rest = strings.TrimSpace(rest[:min(len(rest), 40)])
+			return !strings.Contains(line, "return") && !strings.HasPrefix(rest, `return "`)
+		}
+		value := strings.TrimLeft(line, `"':= `)
+		if !isKey(before, after) || value == "" {
+			return false
+		}
+		if start := len(line) - len(value); value[0] == '`' {
+			text, _, _ := strings.Cut(after[start+1:], "`")
+			return strings.Contains(text, "${")
+		} else if start > 0 && strings.ContainsAny(line[1:start], `"'`) {
+			return false
+		}
+		name, _, isCall := strings.Cut(value, "(")
+		return strings.HasPrefix(value, `f"`) || isCall && !strings.ContainsAny(name, " .")
+	})
 }
 
 func (s scan) mayDefineAgent() bool {

@@ -89,6 +89,15 @@ func (f *finder) outer(levels int) ir.Node {
 	return f.path[len(f.path)-levels]
 }
 
+func (f *finder) enclosingFunc() *ir.Func {
+	for _, outer := range slices.Backward(f.path) {
+		if fn, ok := outer.(*ir.Func); ok {
+			return fn
+		}
+	}
+	return nil
+}
+
 func (f *finder) add(n ir.Node, r rank, build func(*builder)) {
 	f.sinks = append(f.sinks, sink{n, r, f.name(n), build})
 }

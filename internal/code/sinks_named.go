@@ -34,7 +34,7 @@ func (f *finder) assign(n *ir.Assign) {
 			f.systemPrompt(n, n.Value, carried)
 		}
 	case contentKeys.has(name) && f.isSystemMessage(n.Target):
-		f.add(n, carried, func(b *builder) { b.addition(n.Value) })
+		f.add(n, carried, func(b *builder) { b.addition(f.added(n)) })
 	case holder != "" && promptKeys.has(name) && !isPassedOn(n.Value) && !f.inMiddleware():
 		f.systemPrompt(n, n.Value, carried)
 	case holder != "":
@@ -58,5 +58,34 @@ func (f *finder) function(n *ir.Func) {
 		f.add(n, built, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
 	case template.HasWord(n.Name, "tools") && template.HasWord(n.Name, "get", "load") && template.HasWord(f.unit.Source.Path+" "+owner+" "+n.Name, "mcp"):
 		f.add(n, built, func(b *builder) { b.serverTools(b.at.Beside(n.NameRange), returned(b)) })
+	case ir.SameName(n.Name, "description") && strings.HasSuffix(owner, "Tool") && !returnsLiteral(n):
+		f.description(n)
+	case listsOwnTools(n):
+		f.add(n, built, func(b *builder) { b.offeredTools(b.at.Beside(n.NameRange), returned(b)) })
 	}
+}
+
+// added is what an assignment such as x = x + y adds, and else all of its value.
+func (f *finder) added(n *ir.Assign) ir.Expr {
+	if sum, ok := n.Value.(*ir.Binary); ok && sum.Op == "+" && f.unit.Text(sum.X) == f.unit.Text(n.Target) {
+		return sum.Y
+	}
+	return n.Value
+}
+
+var listerNames = names{"tools", "get_tools", "all_tools", "list_tools", "list", "all", "get_all"}
+
+// listsOwnTools reports whether a Go method is like Tools() []Tool. Such methods are
+// called through interfaces and stored results, where a request's sink loses the trail.
+func listsOwnTools(fn *ir.Func) bool {
+	if fn.Receiver == nil || len(fn.Results) == 0 || !listerNames.has(fn.Name) {
+		return false
+	}
+	result := fn.Results[0].Type
+	return result != nil && result.Kind == ir.ListType && strings.HasSuffix(result.Elem.BaseName(), "Tool")
+}
+
+func returnsLiteral(fn *ir.Func) bool {
+	last, ok := fn.Body[len(fn.Body)-1].(*ir.Return)
+	return ok && isLiteral(last.X)
 }

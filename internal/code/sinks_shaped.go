@@ -22,7 +22,11 @@ func (f *finder) call(n *ir.Call) {
 		for _, arg := range n.Args {
 			f.taken[arg.Value] = true
 		}
-		f.add(n, sent, func(b *builder) { b.call(api) })
+		runsOnce := api.agent && f.runsOnce()
+		f.add(n, sent, func(b *builder) {
+			b.call(api)
+			b.agent.OneShot = b.agent.OneShot || runsOnce && b.option(b.options(), slices.Concat(toolKeys, names{"mcp_servers", "handoffs"})) == nil
+		})
 		return
 	}
 	switch {
@@ -98,6 +102,9 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 	for _, field := range fields {
 		f.schemaArray(field.KeyName(), field.Value)
 	}
+	if description := find(names{"description"}); description != nil && (find(schemaKeys) != nil || template.HasWord(callee, "tool")) {
+		f.description(description)
+	}
 	prompt, loose, tools := find(promptKeys), find(loosePromptKeys), find(toolKeys)
 	if prompt != nil && strings.Contains(f.unit.Source.Text, "hookSpecificOutput") { // a hook's systemMessage is for the user
 		return false
@@ -146,5 +153,14 @@ func (f *finder) schemaArray(key string, value ir.Expr) {
 	}
 	if template.HasWord(f.unit.Source.Path+" "+f.name(value), "tool", "tools") || strings.Contains(f.unit.Source.Text, "input_schema") {
 		f.add(value, carried, func(b *builder) { b.schemaArray(key) })
+	}
+}
+
+// description takes a tool's description that is computed. The tool may get to
+// its request by a way that cannot be followed, such as a plug-in loader.
+func (f *finder) description(text ir.Node) {
+	switch text.(type) {
+	case *ir.Concat, *ir.Call, *ir.Binary, *ir.Func:
+		f.add(text, built, (*builder).description)
 	}
 }

@@ -19,9 +19,10 @@ func (b *builder) tools(at eval.Site, v *eval.Value) {
 		return
 	}
 	items, order := v.Items(at)
+	b.sortsTools = b.sortsTools || v.IsSorted()
 	segment := b.toolSegment(at, order)
 	var tools [][]assemble.Part
-	for _, item := range items {
+	for _, item := range eval.Alternatives(items) {
 		tool := item.Value()
 		if mark := marker(tool); mark != nil {
 			segment.Breakpoint = mark
@@ -68,6 +69,26 @@ func (b *builder) serverTools(at eval.Site, v *eval.Value) {
 		_, order = items[0].Value().Items(at)
 	}
 	b.orderOnly(at, slices.DeleteFunc(slices.Clone(order), func(t *eval.Taint) bool { return t.Source == assemble.HashOrder }))
+}
+
+// offeredTools reads a method that lists tools, for a map that it goes through itself.
+func (b *builder) offeredTools(at eval.Site, v *eval.Value) {
+	_, order := v.First().Items(at)
+	b.orderOnly(at, slices.DeleteFunc(slices.Clone(order), func(t *eval.Taint) bool {
+		return t.Source != assemble.HashOrder || t.Unit() != b.unit || !b.at.Node.Pos().Holds(t.Node.Pos())
+	}))
+}
+
+// description reads a tool's description by itself, for what is sure to vary in it.
+func (b *builder) description() {
+	v := b.at.Value()
+	if fn, ok := b.at.Node.(*ir.Func); ok {
+		v = b.e.Function(b.unit, fn).Invoke()
+	}
+	parts := slices.DeleteFunc(b.parts(v.AsText(b.at), b.at), func(p assemble.Part) bool { return len(p.Causes) == 0 })
+	if len(parts) > 0 {
+		b.addSegment(assemble.Segment{Kind: assemble.KindTools, Name: "description", Parts: parts, Origin: assemble.Origin{Span: b.at.Span()}})
+	}
 }
 
 // registration reads a call that adds a tool to an MCP server, which lists its

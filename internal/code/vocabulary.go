@@ -25,6 +25,7 @@ var (
 	// loosePromptKeys hold one beside another key of a request.
 	loosePromptKeys = names{"system", "instructions", "instruction", "preamble", "backstory"}
 	toolKeys        = names{"tools", "tool_config", "function_declarations", "toolsets"}
+	schemaKeys      = names{"input_schema", "parameters", "args_schema"}
 	messageKeys     = names{"messages", "input", "contents"}
 	modelKeys       = names{"model", "model_id", "model_name", "llm"}
 	requestKeys     = slices.Concat(messageKeys, modelKeys, names{"prompt", "max_tokens", "tool_choice", "temperature", "goal"})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/facts"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // delimiterBytes is how far two front ends may disagree on the edges of one
@@ -66,6 +67,9 @@ func mergePaths(sorted []Finding) []Finding {
 				f := sorted[j]
 				sameEnd := max(f.End-step.End, step.End-f.End) <= delimiterBytes && f.Start < step.End && step.Start < f.End
 				if j != i && !absorbed[j] && sameEnd && f.Rule == host.Rule && f.source == host.source {
+					if step.Note == template.MayFill { // an edit of this template leaves the others
+						f.Fixes = nil
+					}
 					host.absorb(f)
 					absorbed[j] = true
 				}

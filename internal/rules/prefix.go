@@ -36,7 +36,8 @@ func newPrefix(agent *assemble.Agent, model models.Model) *prefix {
 	return &prefix{agent, model, tokens.For(model), remembers}
 }
 
-// A site is the first place at which a cause enters a segment.
+// A site is the first place at which a cause enters a segment, or a later one at
+// which it changes more often, as with a date and then the time.
 type site struct {
 	assemble.Position
 	*assemble.Cause
@@ -50,12 +51,12 @@ func (x *prefix) sites() iter.Seq[site] {
 			if x.neverCached(s) {
 				continue
 			}
-			seen := map[assemble.Span]bool{}
+			seen := map[assemble.Span]assemble.Volatility{}
 			offer := func(part int, c *assemble.Cause) bool {
-				if c == nil || c.BuiltIn || !c.Volatility.Varies() || seen[c.Span] {
+				if c == nil || c.BuiltIn || !c.Volatility.Varies() || seen[c.Span] >= c.Volatility {
 					return true
 				}
-				seen[c.Span] = true
+				seen[c.Span] = c.Volatility
 				return yield(site{assemble.Position{Segment: i, Part: part}, c})
 			}
 			if !offer(0, s.Order) {

@@ -60,6 +60,8 @@ func (p Path) varies() (assemble.Source, assemble.Volatility) {
 		return assemble.Memory, assemble.Session
 	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat", "id current"):
 		return assemble.Caller, assemble.Session
+	case madeOf(words, "todos", "current open pending active list"), madeOf(words, "todo", "current list items") && len(words) > 1:
+		return assemble.Caller, assemble.Request // the agent rewrites it as it works
 	case AnyAmong(words, "user chat") && madeOf(words, "input message query question", "user chat latest last current"):
 		return assemble.Caller, assemble.Request
 	case AnyAmong(words, people) && madeOf(words, "id name email profile location preferences phone info details", people+" current first last full display"),
@@ -118,7 +120,7 @@ func (p Path) clock() assemble.Volatility {
 	case !sure && (p[0] == "$json" || p[0] == "()"):
 	case madeOf(words, fineWords, clockFillers+" "+dayWords+" "+unitWords) && !madeOf(words, "date", "now "+clockFillers):
 		return assemble.Request
-	case madeOf(words, dayWords, "now "+clockFillers+" "+unitWords), sure && madeOf(words, unitWords, clockFillers):
+	case madeOf(words, dayWords, "now "+clockFillers+" "+unitWords), sure && madeOf(words, "day", clockFillers+" "+unitWords):
 		return assemble.Day
 	}
 	return assemble.Unknown

@@ -35,6 +35,9 @@ const (
 	Extends
 )
 
+// MayFill is the note on a step to a slot that is matched with a value by its name alone.
+const MayFill = "may fill this slot"
+
 // Each stands in a [Path] for the item of a loop.
 const Each = "*"
 

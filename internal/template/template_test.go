@@ -78,7 +78,7 @@ func TestVaries(t *testing.T) {
 			"DateTime.fromISO($now).toLocaleString(DateTime.DATETIME_FULL)", "$now.setZone('Asia/Tokyo').toFormat('yyyy-MM-dd HH:mm')",
 		},
 		{assemble.Clock, assemble.Day}: {
-			"date", "today", "current_year", "utc_date", `now.strftime("%Y-%m-%d")`, "now().date()", "$now.year", "$today",
+			"date", "today", "utc_date", `now.strftime("%Y-%m-%d")`, "now().date()", "$now.year", "$today",
 			"$now.toLocaleString()", "DateTime.local().toFormat('cccc d LLLL yyyy')", "$now.toISO().split('T')[0]",
 			"$now.setZone('America/Sao_Paulo').format('dd/MM/yyyy')", "$json.currentDate", "$now.plus({days: 1}).weekdayLong",
 		},
@@ -87,7 +87,7 @@ func TestVaries(t *testing.T) {
 		{assemble.Caller, assemble.Request}: {"user_query", "$('Chat').item.json.chatInput"},
 		{assemble.Memory, assemble.Session}: {"memories", "view.saved_memory"},
 		{0, assemble.Unknown}: {
-			"meeting_time", "event.time", "time_limit", "timezone", "due_date", "year", "$json.date", "user", "name",
+			"meeting_time", "event.time", "time_limit", "timezone", "due_date", "year", "current_year", "$json.date", "user", "name",
 			"memory_path", "order.uuid", "max_input", "'a' if user_id else 'b'", "$now.zoneName", "new Date($json.at)", "user_guide",
 		},
 	} {

@@ -118,8 +118,14 @@ func (f *frame) mentions(name, with string) []mention {
 			}
 		}
 	}
+	if !inScripts(mention{unit: f.unit}) && slices.ContainsFunc(found, func(m mention) bool { return !inScripts(m) }) {
+		return slices.DeleteFunc(found, inScripts)
+	}
 	return found
 }
+
+// inScripts reports whether a call is a developer's aid, which says nothing of the product's calls.
+func inScripts(m mention) bool { return strings.HasPrefix(m.unit.Source.Path, "scripts/") }
 
 // usesIn lists a file's calls and Go literals by name.
 func usesIn(file *ir.File) map[string][]ir.Node {

@@ -102,7 +102,7 @@ func (s Site) read(name *Value) *Value {
 	switch {
 	case name.has(Argument) && end == "":
 		return s.unknown(s.taint(WholeFile, assemble.Unknown))
-	case strings.Contains(strings.ToLower(path.Base(end)), "memor") && !strings.Contains(strings.ToLower(end), "prompt"):
+	case namesMemory(end):
 		return s.unknown(s.taint(assemble.Memory, assemble.Session))
 	}
 	file, ok := name.ProjectPath()
@@ -113,6 +113,24 @@ func (s Site) read(name *Value) *Value {
 		return s.fileText(file)
 	}
 	return s.unknown()
+}
+
+func namesMemory(file string) bool {
+	file = strings.ToLower(file)
+	return strings.Contains(path.Base(file), "memor") && !strings.Contains(file, "prompt")
+}
+
+// memoryRead is a library's or a server's read of a memory file, and nil for any other call.
+func (c *Call) memoryRead(words []string) *Value {
+	if c.frame.e.inTool || !template.AnyAmong(words, "read aread") {
+		return nil
+	}
+	for _, arg := range c.args[:min(len(c.args), 2)] {
+		if end, _, _ := arg.Value().pathEnd(); path.Ext(end) != "" && namesMemory(end) {
+			return c.read(arg.Value())
+		}
+	}
+	return nil
 }
 
 func (s Site) fileText(name string) *Value {

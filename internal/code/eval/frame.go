@@ -2,10 +2,12 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // A frame is one run of a file's top level, a function or a loop's body.
@@ -29,6 +31,8 @@ type frame struct {
 	// guard is what a call must allow for the sink in this function to run.
 	guard  *flow.Guard
 	isTool bool
+	// branch is the part of the function that is the tool, if it runs many.
+	branch ir.Range
 
 	// round is the item that a loop's body runs for, and head its variable so far.
 	loop  *flow.Loop
@@ -66,8 +70,22 @@ func (f *frame) enter(fn *ir.Func, owner *class) *frame {
 	return &frame{
 		e: f.e, unit: f.unit, outer: f, scope: fn.Range,
 		fn: fn, summary: f.unit.Summary(fn), owner: owner,
-		once: isConstructor(fn) || fn.DecoratedWith("cache", "lru_cache", "cached_property"),
+		once: f.runsOnce(fn),
 	}
+}
+
+// runsOnce reports whether a function runs once for a process or an object.
+func (f *frame) runsOnce(fn *ir.Func) bool {
+	if isConstructor(fn) || fn.DecoratedWith("cache", "lru_cache", "cached_property") {
+		return true
+	}
+	startsWith := func(word string) bool {
+		return len(fn.Name) >= len(word) && strings.EqualFold(fn.Name[:len(word)], word)
+	}
+	if f.language() == ir.Go && startsWith("new") {
+		return !template.HasWord(fn.Name, "request", "message", "messages", "context", "prompt", "turn")
+	}
+	return (startsWith("init") || startsWith("setup")) && template.HasWord(fn.Name, "init", "initialize", "setup")
 }
 
 func isConstructor(fn *ir.Func) bool {

@@ -165,8 +165,8 @@ func (f *frame) afterWrite(before, after *Value, name string) *Value {
 	if count := countOf(f.fn, name, before); count != nil {
 		return f.at(count).unknown(f.at(count).tally())
 	}
-	if grew(before, after) {
-		order := f.callOrder(0)
+	if grew(before, after) && !template.HasWord(f.fn.Name, "remove", "unregister", "delete", "discard") { // what is left keeps its order
+		order := f.callOrder(0, flow.Receiver)
 		if after.Kind != List && !template.HasWord(f.fn.Name, "register", "add") { // setting a key that is there already keeps its place
 			order = drop(order, assemble.CompletionOrder)
 		}

@@ -64,6 +64,8 @@ func (c *Call) apply(callee *Value) *Value {
 		return c.libraryFunction()
 	case callee.Is(Text): // a compiled template
 		return c.render(callee, c.Site, guessed, c.variables())
+	case callee.Is(Unknown) && callee.Made != nil && callee.Made.Arg(0).Is(Func): // wrapped, as by memoize(load)
+		return c.projectFunction(callee.Made.Arg(0))
 	case callee.Is(Module):
 		if exported := callee.member("default"); exported != callee {
 			return c.apply(exported)
@@ -74,7 +76,12 @@ func (c *Call) apply(callee *Value) *Value {
 
 func (c *Call) projectFunction(callee *Value) *Value {
 	fn := callee.Node.(*ir.Func)
-	if v := c.wholeRead(); v != nil && !caps(callee.Site) {
+	if v := c.wholeRead(); v != nil {
+		if inner := c.frameFor(callee); inner == nil || !inner.capsFile() {
+			return v
+		}
+	}
+	if v := c.commandOutput(); v != nil {
 		return v
 	}
 	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
@@ -175,19 +182,6 @@ func (v *Value) Invoke() *Value {
 	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
 	inner.self = v.self
 	return inner.result(v.Site)
-}
-
-// WholeFiles are the files that a function returns in full when the model calls it as a tool.
-func (v *Value) WholeFiles() []*Taint {
-	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
-	inner.self, inner.isTool = v.self, true
-	v.frame.e.inTool = true
-	defer func() { v.frame.e.inTool = false }()
-	files := inner.result(v.Site).wholeFiles(resultDepth)
-	if len(files) == 0 || caps(inner.at(inner.fn)) {
-		return nil
-	}
-	return keep(files, func(t *Taint) bool { return !t.capped() })
 }
 
 // Function is a function of a file as a value, bound to its class if it is a method.

@@ -160,6 +160,10 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	if v := c.renderNamedFile(); v != nil {
 		return v
 	}
+	words := template.Words(name)
+	if v := c.memoryRead(words); v != nil {
+		return v
+	}
 	if c.listsServerTools(receiver) {
 		return c.serverListing()
 	}
@@ -173,7 +177,6 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		}
 	}
 	v := c.unknown()
-	words := template.Words(name)
 	call, written := c.Node.(*ir.Call)
 	switch {
 	case written && flow.IsSort(call) && c.Arg(0) != nil:

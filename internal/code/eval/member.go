@@ -206,3 +206,11 @@ func (v *Value) findMember(self *Value, name string) *Value {
 	}
 	return m
 }
+
+// First is the first of a function's several results, or else the value itself.
+func (v *Value) First() *Value {
+	if v.isTuple() {
+		return v.items[0].Value()
+	}
+	return v
+}

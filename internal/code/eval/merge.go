@@ -165,3 +165,23 @@ func eitherResult(a, b *Value) *Value {
 	}
 	return v
 }
+
+// Alternatives replaces each item that is one of several records with all of them.
+func Alternatives(items []*Item) []*Item {
+	const most = 64
+	var all []*Item
+	for pending := slices.Clone(items); len(pending) > 0; {
+		item := pending[0]
+		pending = pending[1:]
+		v := item.Value()
+		if !v.Is(Record) || v.alternatives == nil || len(all)+len(pending) > len(items)+most || !v.alternatives[1].Is(Record) ||
+			v.alternatives[0].Node == v.alternatives[1].Node {
+			all = append(all, item)
+			continue
+		}
+		for _, alternative := range slices.Backward(v.alternatives) {
+			pending = slices.Insert(pending, 0, item.item(eager(alternative)).withPresence(max(item.Presence, assemble.Conditional)))
+		}
+	}
+	return all
+}

@@ -98,8 +98,8 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 }
 
 // callOrder is why the calls of this function come in an unstable order, as when
-// a registry is filled from a listing.
-func (f *frame) callOrder(depth int) []*Taint {
+// a registry is filled from a listing. holder is the parameter with the registry.
+func (f *frame) callOrder(depth, holder int) []*Taint {
 	if depth > 2 {
 		return nil
 	}
@@ -113,15 +113,58 @@ func (f *frame) callOrder(depth int) []*Taint {
 	}
 	var order []*Taint
 	for _, c := range slices.Concat(f.callersAmong(inLoops, maxCallers), f.callersAmong(others, 2)) {
+		next := flow.Receiver
+		switch origin := c.origin(f, holder).(type) {
+		case *flow.Element: // each round fills a registry of its own
+			continue
+		case *flow.Param:
+			if !c.frame.frameOf(origin.Func).isSelf(origin.Index) {
+				next = origin.Index
+			}
+		}
 		order = union(order, c.LoopOrder())
 		if caller := c.frame.function(); caller != nil && caller.call == nil {
-			order = union(order, caller.callOrder(depth+1))
+			order = union(order, caller.callOrder(depth+1, next))
 		}
 		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil {
 			order = union(order, []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)})
 		}
 	}
 	return order
+}
+
+// origin is where the variable comes from that a call passes for a parameter of
+// the callee. It is nil if no variable is passed.
+func (c *Call) origin(callee *frame, param int) (def ir.Node) {
+	if method, ok := c.Node.(*ir.Call).Fn.(*ir.Attr); ok && param == flow.Receiver {
+		def = method.X
+	} else if 0 <= param && param < len(callee.fn.Params) {
+		if arg := c.find(callee.position(param), callee.fn.Params[param].Name()); arg != nil {
+			def = arg.Node
+		}
+	}
+	for {
+		switch d := def.(type) {
+		case *ir.Name:
+			def = d.Def
+		case *ir.Attr:
+			def = d.X
+		case *flow.Change:
+			def = d.Base
+		case *flow.Store:
+			def = d.Base
+		case *flow.Merge:
+			def = d.Else
+		case *flow.Head:
+			def = d.Before
+		case *flow.Exit:
+			def = d.Head.Before
+		case *flow.Unpack:
+			def = d.X
+		default:
+			return def
+		}
+	}
 }
 
 func repeats(n ir.Node) bool {

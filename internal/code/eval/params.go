@@ -68,7 +68,7 @@ func (f *frame) param(p *flow.Param) *Value {
 	param, at := f.fn.Params[p.Index], f.at(p)
 	switch {
 	case (strings.HasSuffix(param.Name(), "essages") || param.Name() == "msgs") && picksByRole(f.unit.Text(f.fn)):
-		return f.ofType(p, param.Type)
+		return at.unknown() // without its type, which any message of the project has
 	case f.call != nil:
 		return f.typed(f.argument(f.call, p.Index), p, param.Type)
 	case f.isTool:

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -41,13 +40,7 @@ func (c *Call) wholeRead() *Value {
 var (
 	wholeWords = strings.Fields("text file all content contents sync async string")
 	rangeWords = strings.Fields("offset limit start end line lines max range count size length")
-	capWords   = strings.Fields("max limit cap ceiling threshold budget")
-	sizeWords  = strings.Fields("len length size getsize bytes tokens chars")
 )
-
-func capsByName(name string) bool {
-	return template.HasWord(name, "truncate", "truncated", "clip", "cap", "limit", "shorten", "paginate", "summarize")
-}
 
 func (s Site) lengthOf(v *Value) *Value {
 	if v != nil && slices.ContainsFunc(v.taintsWithin(s, 1), from(WholeFile)) {
@@ -63,41 +56,6 @@ func (c *Call) least() *Value {
 		taints = drop(taints, fileLength)
 	}
 	return c.unknown(taints...)
-}
-
-// caps reports whether a function compares a size with a limit, or truncates.
-func caps(fn Site) (found bool) {
-	isLimit := func(n ir.Node) bool {
-		const smallest = 50       // below this it is a check for an empty or tiny input
-		const largest = 1_000_000 // from here it guards the process, and no context window
-		if fn.frame.number(n, 0) >= largest {
-			return false
-		}
-		text := fn.Unit().Text(n)
-		first, _, _ := strings.Cut(strings.ReplaceAll(text, "_", ""), " ")
-		number, err := strconv.Atoi(first)
-		return err == nil && (number >= smallest || first != text) || template.HasWord(text, capWords...) ||
-			err != nil && text == strings.ToUpper(text)
-	}
-	isSize := func(n ir.Node) bool { return template.HasWord(fn.Unit().Text(n), sizeWords...) }
-	ir.Walk(fn.Node, func(n ir.Node) bool {
-		if branch, ok := n.(*ir.If); ok && fn.frame.fn == fn.Node && fn.frame.neverRuns(branch) {
-			return false
-		}
-		if call, ok := n.(*ir.Call); ok && template.HasWord(ir.LastName(call), "truncate") {
-			found = true
-		}
-		if b, ok := n.(*ir.Binary); ok && slices.Contains([]string{"<", "<=", ">", ">="}, b.Op) {
-			found = found || isSize(b.X) && isLimit(b.Y) || isSize(b.Y) && isLimit(b.X)
-		}
-		return !found
-	})
-	return found
-}
-
-func (f *frame) neverRuns(branch *ir.If) bool {
-	holds, known := f.truth(branch.Cond)
-	return known && !holds && len(branch.Else) == 0
 }
 
 // keepsFew reports whether a loop over a file's lines picks among them by their
@@ -141,36 +99,6 @@ func (f *frame) visitsEveryLine(index ir.Node) bool {
 	return ok && f.shared(test.Y).has(fileLength)
 }
 
-// number is the value of a literal, a product of literals or a constant, and else 0.
-func (f *frame) number(n ir.Node, depth int) int {
-	if name, ok := n.(*ir.Name); ok && name.Def == nil {
-		n = f.unit.Globals[name.ID]
-	}
-	if n == nil || depth > 4 {
-		return 0
-	}
-	switch at := f.at(n).literal(); x := at.Node.(type) {
-	case *ir.Const:
-		value, _ := strconv.Atoi(strings.ReplaceAll(x.Value, "_", "")) // anything else counts as 0
-		return value
-	case *ir.Binary:
-		if x.Op == "*" {
-			return at.frame.number(x.X, depth+1) * at.frame.number(x.Y, depth+1)
-		}
-	}
-	return 0
-}
-
-// capped reports whether any function between a read and the tool checks a size.
-func (t *Taint) capped() bool {
-	for f, n := t.frame.function(), 0; f != nil && n < maxCallDepth; f, n = f.next.function(), n+1 {
-		if caps(f.at(f.fn)) {
-			return true
-		}
-	}
-	return false
-}
-
 // resultDepth is how far into a tool's result its text is looked for.
 const resultDepth = 4
 
@@ -184,7 +112,11 @@ func (v *Value) wholeFiles(depth int) []*Taint {
 			files = union(files, alternative.wholeFiles(depth-1))
 		}
 	}
-	for _, item := range slices.Concat(v.items, v.Fields()) {
+	parts := slices.Concat(v.items, v.Fields())
+	if v.Kind == Record && v.Made != nil && template.HasWord(v.MadeBy(), "message", "result", "response", "output") {
+		parts = append(parts, v.Made.positional()...)
+	}
+	for _, item := range parts {
 		if depth > 0 && !template.HasWord(item.Name, asideWords...) {
 			files = union(files, item.Value().wholeFiles(depth-1))
 		}
@@ -204,4 +136,33 @@ func (v *Value) IsHelper() bool {
 func (c *Call) isReturned() bool {
 	path := c.Unit().Path(c.Node)
 	return slices.ContainsFunc(path[max(len(path)-3, 0):], func(n ir.Node) bool { _, ok := n.(*ir.Return); return ok })
+}
+
+// WholeFiles are the files that a function returns in full when the model calls it as a tool.
+func (v *Value) WholeFiles() []*Taint { return v.WholeFilesIn(v.Node.Pos()) }
+
+// WholeFilesIn is [Value.WholeFiles] for one branch of the function.
+func (v *Value) WholeFilesIn(branch ir.Range) []*Taint {
+	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
+	inner.self, inner.isTool = v.self, true
+	v.frame.e.inTool = true
+	defer func() { v.frame.e.inTool = false }()
+	if branch != inner.fn.Range {
+		summary := *inner.summary
+		summary.Returns = slices.DeleteFunc(slices.Clone(summary.Returns), func(r flow.Return) bool {
+			return r.X == nil || !branch.Holds(r.X.Pos())
+		})
+		if len(summary.Returns) > 0 { // else it leaves its result in a variable
+			inner.summary, inner.branch = &summary, branch
+		}
+	}
+	files := inner.result(v.Site).wholeFiles(resultDepth)
+	if len(files) == 0 || inner.capsFile() {
+		return nil
+	}
+	return keep(files, func(t *Taint) bool {
+		return !t.capped() && (branch == inner.fn.Range || slices.ContainsFunc(append(t.frame.chain(), t.Site), func(s Site) bool {
+			return s.Unit() == inner.unit && branch.Holds(s.Node.Pos())
+		}))
+	})
 }

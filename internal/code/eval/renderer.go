@@ -14,16 +14,28 @@ const maxIncludeDepth = 6
 func (s Site) render(source *Value, at Site, dialect template.Dialect, variables *Value) *Value {
 	r := &renderer{site: s, dialect: dialect, variables: variables, used: map[string]bool{}}
 	return s.fillPieces(s.joinText(source.AsText(at)), r.fill, func() []*Taint {
-		var taints []*Taint
+		var taints, inBags []*Taint
 		for _, field := range variables.Fields() {
 			if v := field.Value(); !r.used[field.Name] && v.Kind == Record { // a bag of context holds much that no template shows
-				taints = union(taints, keep(v.taintsWithin(field.Site, 1), from(assemble.Clock)))
+				inBags = union(inBags, keep(v.taintsWithin(field.Site, 1), from(assemble.Clock)))
 			} else if !r.used[field.Name] {
-				taints = union(taints, v.AllTaints(field.Site))
+				taints = union(taints, passedAs(field.Name, v.AllTaints(field.Site)))
 			}
 		}
-		return taints
+		return union(taints, inBags)
 	})
+}
+
+// passedAs notes the name under which clocks go into a template that is unknown.
+func passedAs(name string, taints []*Taint) []*Taint {
+	taints = slices.Clone(taints)
+	for i, t := range taints {
+		if t.Source == assemble.Clock {
+			named := *t
+			named.Variable, taints[i] = name, &named
+		}
+	}
+	return taints
 }
 
 // fillPieces fills each known piece of a template. Where part of the template is

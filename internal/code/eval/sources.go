@@ -44,16 +44,22 @@ func addSources(add func(string, model)) {
 // commandOutput is the output of a shell command that prints the time, or git
 // state that changes with every edit or commit. It is nil for any other call.
 func (c *Call) commandOutput() *Value {
-	if text := c.Unit().Text(c.Node); len(c.args) == 0 || !strings.Contains(text, "git") && !strings.Contains(text, "date") ||
-		!template.HasWord(c.Name, "run", "exec", "execa", "spawn", "command", "output", "popen", "getoutput", "sh", "shell") {
+	if text := c.Unit().Text(c.Node); len(c.args) == 0 || !strings.Contains(text, "git") && !strings.Contains(text, "Git") && !strings.Contains(text, "date") ||
+		!template.HasWord(c.Name, "run", "exec", "execa", "spawn", "command", "output", "popen", "getoutput", "sh", "shell", "git") {
 		return nil
 	}
 	var command []string
+	if template.HasWord(c.Name, "git") { // a helper that runs git with its arguments
+		command = []string{"git"}
+	}
 	for _, arg := range c.positional() {
 		items, _ := arg.Value().Items(arg.Site)
 		for _, part := range append(slices.Clip(items), arg) {
 			command = append(command, strings.Fields(part.Value().String())...)
 		}
+	}
+	if len(command) > 2 && slices.Contains([]string{"sh", "bash"}, command[0]) {
+		command = command[2:]
 	}
 	switch {
 	case len(command) == 0:

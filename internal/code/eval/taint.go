@@ -31,6 +31,8 @@ type Taint struct {
 	Shown Site
 	// Of is the collection whose order is at fault.
 	Of *Value
+	// Variable is the name under which it is passed to an unknown template, if it is.
+	Variable string
 	// Guessed means that only a name shows the source.
 	Guessed bool
 	// spread means that the taint is on several holes of one text.

@@ -103,3 +103,6 @@ func (v *Value) HoldsStrings() bool { return v.elem != nil && v.elem.Kind == ir.
 
 // IsHashed reports whether the value is a Python set or a Go map.
 func (v *Value) IsHashed() bool { return v != nil && v.hashed }
+
+// IsSorted reports whether the value is a collection that was sorted.
+func (v *Value) IsSorted() bool { return v != nil && v.sorted }
