@@ -44,9 +44,7 @@ func (s *session) imported(m mention, file *workspace.File) {
 	}
 	s.offerPointer(facts.Bound, m.Span, m)
 	s.offerPointer(facts.Catalogue, m.Span, m)
-	// Of two imports of one file, the later is the one to drop.
-	s.set.Offers = slices.DeleteFunc(s.set.Offers, func(o facts.Offer) bool { return o.Remedy == facts.Remove && o.At == file.Whole() })
-	s.offerPointer(facts.Remove, file.Whole(), m)
+	s.offerPointer(facts.Remove, m.Span, m)
 }
 
 // offerPointer offers to turn an import into a path that the agent can read when

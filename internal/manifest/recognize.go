@@ -116,7 +116,7 @@ const (
 func scan(file *workspace.File) evidence {
 	src := file.Text
 	best := notPrompt
-	for _, stem := range []string{"ystem", "rompt", "nstruction", "reamble", "ersona", "SYSTEM"} {
+	for _, stem := range []string{"ystem", "rompt", "nstruction", "reamble", "ersona", "SYSTEM", "INSTRUCTION"} {
 		for key := range keysWith(src, stem) {
 			best = max(best, keyRole(key))
 		}
@@ -143,7 +143,7 @@ func scan(file *workspace.File) evidence {
 	case best == systemPrompt && (named || hasKey("model")),
 		named && (hasKey("model") || hasKey("backstory")):
 		return surelyAgent
-	case best == systemPrompt || named || hasKey("backstory") || strings.Contains(src, "model") || hasKey("tools") || hasKey("llm"):
+	case best == systemPrompt || named || hasKey("backstory") || strings.Contains(src, "odel") || hasKey("MODEL") || hasKey("tools") || hasKey("llm"):
 		return maybeAgent
 	}
 	return noAgent

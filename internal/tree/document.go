@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
@@ -75,6 +76,12 @@ func (e *Error) Error() string { return e.Message }
 
 func (d *Document) errorAt(offset int, cause string) *Error {
 	offset = min(max(offset, 0), len(d.File.Text))
+	// A parser may stop a line after one, and it cannot be seen.
+	lines := d.File.Lines()
+	near := d.File.Text[lines.Start(max(lines.At(offset)-1, 0)):lines.Start(lines.At(offset)+1)]
+	if slices.ContainsFunc([]string{":", "=", "-", "\n"}, func(before string) bool { return strings.Contains("\n"+near, before+"\u00a0") }) {
+		cause += "; a no-break space (U+00A0) stands where a plain one belongs"
+	}
 	return &Error{d.File.Span(offset, offset), fmt.Sprintf("invalid %s: %s", d.Syntax, cause)}
 }
 

@@ -77,6 +77,8 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		{YAML, "a: 1\r\nb: x: y\r\n", 2, "mapping values"},
 		{YAML, "a: &a\n  b: *a\n", 2, "own anchor"},
 		{YAML, "a: 1\nb: \"open\nc: 2\nd: 3\n", 2, "quoted"},
+		{YAML, "a:\u00a01\nb: 2\n", 2, "no-break space"},
+		{TOML, "a =\u00a01\n", 1, "no-break space"},
 		{YAML, bomb, 6, "limit of 200000"},
 		{YAML, deep[:300] + strings.Repeat("]", 300), 1, "limit of 200"},
 		{YAML, deep, 1, "limit of 200"},

@@ -27,7 +27,11 @@ type yamlBuilder struct {
 func (d *Document) parseYAML(start, end int) ([]*Node, *Error) {
 	b := &yamlBuilder{doc: d, src: d.File.Text[:end], anchors: map[*yaml.Node]*Node{}}
 	b.indexLines(start)
-	decoder := yaml.NewDecoder(strings.NewReader(b.src[start:]))
+	source := b.src[start:]
+	if head, _, _ := strings.Cut(source, "---"); strings.Contains(head, "%YAML 1.2") { // the library refuses any other number than 1.1
+		source = strings.Replace(source, "%YAML 1.2", "%YAML 1.1", 1)
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(source))
 	var roots []*Node
 	for b.err == nil {
 		var document yaml.Node

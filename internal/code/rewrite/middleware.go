@@ -132,5 +132,9 @@ func (s Source) importName(module, name string) []text.Edit {
 	default:
 		line = "import { " + name + " } from " + s.quote(module) + statement[len(strings.TrimSuffix(statement, ";")):]
 	}
-	return []text.Edit{s.insert(text.NextLine(s.content(), last.End), line+s.newline())}
+	at := text.NextLine(s.content(), last.End)
+	if s.content()[at-1] != '\n' { // the file ends with the import
+		line = s.newline() + line
+	}
+	return []text.Edit{s.insert(at, line+s.newline())}
 }
