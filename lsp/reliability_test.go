@@ -208,8 +208,13 @@ func TestServerEqualsAFreshRun(t *testing.T) {
 
 // Run this one with -race.
 func TestBurstOfEditsAndCancellations(t *testing.T) {
-	r := rand.New(rand.NewPCG(3, 3))
-	e, names := startRandom(t, utf16Units)
+	for seed := range (*seeds + 5) / 6 {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { burst(t, rand.New(rand.NewPCG(seed, 3))) })
+	}
+}
+
+func burst(t *testing.T, r *rand.Rand) {
+	e, names := startRandom(t, pick(r, encodings))
 	var waits []func() *jsonrpc2.Response
 	for range 400 {
 		e.act(r, names)
