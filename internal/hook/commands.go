@@ -86,6 +86,9 @@ func (sh *shell) program(c call) value {
 		if isShellName(name) {
 			return sh.subshell(func() value { return sh.interpret(c) })
 		}
+		if program, ok := programOf(c); ok {
+			return sh.runProgram(program)
+		}
 		if _, local := inProject(sh.path(c.name)); local && strings.Contains(c.name.text, "/") {
 			return sh.subshell(func() value { return sh.runScript(append([]value{c.name}, c.args...), c.stdin, false) })
 		}

@@ -1,4 +1,4 @@
-// Package hook works out what a shell hook prints and which files it rewrites,
+// Package hook works out what a hook prints and which files it rewrites,
 // without running it. What it cannot follow prints nothing, as far as it knows.
 package hook
 
@@ -41,7 +41,7 @@ type Effects struct {
 	Scripts []string
 }
 
-// Analyze follows a command into the project's shell scripts.
+// Analyze follows a command into the project's scripts.
 func Analyze(view *workspace.View, command Command) Effects {
 	sh := newShell(view, command.Dir, command.Folders)
 	sh.unheard = command.Unheard

@@ -14,11 +14,15 @@ import (
 // varying is output that changes. Only the first run of a hook is in the prefix,
 // so none of it changes more often than once a session.
 func (sh *shell) varying(at syntax.Node, source assemble.Source, v assemble.Volatility, fix *facts.Fix) value {
+	return value{unknown, flows{{span: sh.script.spanOf(at), what: secret.Hide(sh.script.source(at)), cause: causeOf(source, v), fix: fix}}}
+}
+
+func causeOf(source assemble.Source, v assemble.Volatility) *assemble.Cause {
 	cause := &assemble.Cause{Source: source, Volatility: v, Advice: "leave it out, and let the agent look it up when it needs to"}
 	if source == assemble.Clock && v > assemble.Day {
 		cause.Advice = "print only the day, or leave it out"
 	}
-	return value{unknown, flows{{span: sh.script.spanOf(at), what: secret.Hide(sh.script.source(at)), cause: cause, fix: fix}}}
+	return cause
 }
 
 func (sh *shell) date(c call) value {
