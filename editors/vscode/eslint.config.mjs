@@ -19,4 +19,6 @@ export default defineConfig(
       "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }, { property: "insertAdjacentHTML" }],
     },
   },
+  // The repository's example comes on standard input, without the packages that have its types.
+  { files: ["example.ts"], extends: [typescript.configs.disableTypeChecked] },
 );
