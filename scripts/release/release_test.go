@@ -71,3 +71,20 @@ func TestArchiveHoldsWhatItsManualLinksTo(t *testing.T) {
 		t.Error("the archive has no manual")
 	}
 }
+
+func TestLicences(t *testing.T) {
+	t.Chdir("../..")
+	mac, _ := chooseTargets([]string{"darwin-arm64"}) // it links no C library of zig's
+	text, err := gatherLicences(mac[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for heading, want := range map[string]int{
+		"==== Go: LICENSE\n": 1, "==== github.com/spf13/cobra: LICENSE.txt\n": 1, "==== go.yaml.in/yaml/v4: NOTICE\n": 1,
+		": copy.sh\n": 0, "==== github.com/pkoukk/tiktoken-go:": 0, // a script, and a module that only tests use
+	} {
+		if got := strings.Count(string(text), heading); got != want {
+			t.Errorf("%q is there %d times, want %d", heading, got, want)
+		}
+	}
+}
