@@ -3,12 +3,12 @@ package fix
 import (
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/engine"
 	"github.com/ctxls/ctxls/internal/facts"
-	"github.com/ctxls/ctxls/internal/rules"
 	"github.com/ctxls/ctxls/internal/text"
 )
 
@@ -21,6 +21,7 @@ type pick struct {
 // A round is fixes that can be applied together.
 type round struct {
 	picks []pick
+	// edits are in order of place, and none overlap.
 	edits map[string][]text.Edit
 	// editors are the picks that edit each file.
 	editors map[string][]pick
@@ -72,18 +73,24 @@ func fits(fix facts.Fix, r *engine.Result, read func(string) (string, bool)) boo
 			return false
 		}
 		content, ok := read(name)
-		if _, err := text.Apply(content, edits); !ok || err != nil {
+		if _, err := text.Order(content, edits); !ok || err != nil {
 			return false
 		}
 	}
 	return len(byFile) > 0
 }
 
+// touching is those of the edits, which are in order, that overlap or touch a span.
+func touching(edits []text.Edit, at assemble.Span) (from, to int) {
+	from = sort.Search(len(edits), func(i int) bool { return edits[i].End >= at.Start })
+	return from, from + sort.Search(len(edits)-from, func(i int) bool { return edits[from+i].Start > at.End })
+}
+
 // conflicts counts edits that only touch, since their order would be a guess.
 func (c *chooser) conflicts(e text.Edit, taken []text.Edit) bool {
-	return slices.ContainsFunc(taken, func(other text.Edit) bool {
-		return c.singly[e.Path] || e.Start <= other.End && other.Start <= e.End && (e != other || !sharable(e))
-	})
+	from, to := touching(taken, e.Span)
+	return c.singly[e.Path] && len(taken) > 0 ||
+		slices.ContainsFunc(taken[from:to], func(other text.Edit) bool { return e != other || !sharable(e) })
 }
 
 // sharable reports whether one copy of the edit serves every fix that has it, as
@@ -92,11 +99,16 @@ func sharable(e text.Edit) bool { return e.Start == e.End && strings.HasSuffix(e
 
 func (r *round) add(p pick, fix facts.Fix) {
 	r.picks = append(r.picks, p)
-	fresh := slices.DeleteFunc(slices.Clone(fix.Edits), func(e text.Edit) bool { return slices.Contains(r.edits[e.Path], e) })
+	fresh := slices.DeleteFunc(slices.Clone(fix.Edits), func(e text.Edit) bool {
+		from, to := touching(r.edits[e.Path], e.Span)
+		return from < to // the same edit, or it would have been a conflict
+	})
 	for _, e := range fresh {
-		r.edits[e.Path] = append(r.edits[e.Path], e)
-		if !slices.Contains(r.editors[e.Path], p) {
-			r.editors[e.Path] = append(r.editors[e.Path], p)
+		edits, editors := r.edits[e.Path], r.editors[e.Path]
+		at := sort.Search(len(edits), func(i int) bool { return text.CompareEdits(edits[i], e) > 0 })
+		r.edits[e.Path] = slices.Insert(edits, at, e)
+		if len(editors) == 0 || editors[len(editors)-1] != p {
+			r.editors[e.Path] = append(editors, p)
 		}
 	}
 }
@@ -115,13 +127,15 @@ func (c *chooser) review(r *round, before, after *engine.Result) bool {
 			c.rejected[editors[0]] = true
 		}
 	}
-	remaining := map[string][]*rules.Finding{}
-	for i := range after.Findings {
-		f := &after.Findings[i]
-		remaining[f.Path] = append(remaining[f.Path], f)
+	offered := map[pick][]assemble.Span{} // by a pick with no offsets
+	for _, f := range after.Findings {
+		for _, fix := range f.Fixes {
+			kind := pick{assemble.Span{Path: f.Path}, f.Rule, fix.Title}
+			offered[kind] = append(offered[kind], f.Span)
+		}
 	}
 	for _, p := range r.picks {
-		if r.survives(p, remaining[p.at.Path]) {
+		if still := offered[pick{assemble.Span{Path: p.at.Path}, p.rule, p.title}]; still != nil && r.survives(p, still) {
 			good, c.rejected[p] = false, true
 		}
 	}
@@ -139,8 +153,8 @@ func countProblems(r *engine.Result) map[string]int {
 	return counts
 }
 
-// survives reports whether a finding at the same place still offers the same fix.
-func (r *round) survives(p pick, findings []*rules.Finding) bool {
+// survives reports whether one of the findings that still offer a fix is at its place.
+func (r *round) survives(p pick, still []assemble.Span) bool {
 	start, end := p.at.Start, p.at.End
 	for _, e := range r.edits[p.at.Path] {
 		growth := len(e.New) - (e.End - e.Start)
@@ -151,8 +165,5 @@ func (r *round) survives(p pick, findings []*rules.Finding) bool {
 			end += growth + max(e.End-p.at.End, 0)
 		}
 	}
-	return slices.ContainsFunc(findings, func(f *rules.Finding) bool {
-		return f.Rule == p.rule && start <= f.Start && f.End <= end &&
-			slices.ContainsFunc(f.Fixes, func(fix facts.Fix) bool { return fix.Title == p.title })
-	})
+	return slices.ContainsFunc(still, func(at assemble.Span) bool { return start <= at.Start && at.End <= end })
 }

@@ -23,16 +23,33 @@ func Insert(path string, offset int, text string) Edit {
 // ErrOverlap means that edits overlap or reach outside the text.
 var ErrOverlap = errors.New("edits overlap")
 
-// Apply makes the edits of one file. Insertions at one offset keep their order.
-func Apply(text string, edits []Edit) (string, error) {
+// CompareEdits orders the edits of one file by place.
+func CompareEdits(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
+
+// Order sorts the edits of one file, and checks that they fit its text.
+// Insertions at one offset keep their order.
+func Order(text string, edits []Edit) ([]Edit, error) {
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	var out strings.Builder
+	slices.SortStableFunc(edits, CompareEdits)
 	done := 0
 	for _, e := range edits {
 		if e.Start < done || e.End < e.Start || e.End > len(text) {
-			return "", ErrOverlap
+			return nil, ErrOverlap
 		}
+		done = e.End
+	}
+	return edits, nil
+}
+
+// Apply makes the edits of one file.
+func Apply(text string, edits []Edit) (string, error) {
+	edits, err := Order(text, edits)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	done := 0
+	for _, e := range edits {
 		out.WriteString(text[done:e.Start])
 		out.WriteString(e.New)
 		done = e.End
