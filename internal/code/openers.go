@@ -121,7 +121,35 @@ func (f *finder) isSystemMessage(content ir.Node) bool {
 	}
 	guard := f.unit.GuardOf(content)
 	return template.HasWord(text, "system", "sys") ||
-		strings.Contains(text, "[0]") && guard != nil && guard.Want && guard.Cond != nil && template.HasWord(f.unit.Text(guard.Cond), "system")
+		guard != nil && guard.Want && (strings.Contains(text, "[0]") || f.inLoop()) && f.testsSystemRole(guard.Cond)
+}
+
+func (f *finder) testsSystemRole(cond ir.Node) (found bool) {
+	if cond != nil {
+		ir.Walk(cond, func(n ir.Node) bool {
+			switch n := n.(type) {
+			case *ir.Binary:
+				found = found || n.Op == "==" && isSystemRole(n.Y)
+			case *ir.Call:
+				found = found || ir.LastName(n) == "isinstance" && template.HasWord(f.unit.Text(n), "system")
+			}
+			return !found
+		})
+	}
+	return found
+}
+
+// rewrittenMessage finds role === "system" ? {...message, content: text} : message.
+func (f *finder) rewrittenMessage(n *ir.Cond) {
+	message, ok := n.Then.(*ir.Record)
+	if !ok || !f.testsSystemRole(n.If) || f.inMiddleware() || len(message.Fields) < 2 || message.Fields[0].Key != nil {
+		return
+	}
+	for _, field := range message.Fields {
+		if contentKeys.has(field.KeyName()) {
+			f.add(field.Value, carried, func(b *builder) { b.addition(field.Value) })
+		}
+	}
 }
 
 // isSystemField reports whether a method is called on a field that holds a system prompt.

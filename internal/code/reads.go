@@ -27,6 +27,7 @@ func (f *finder) toolDefinition(n ir.Node) {
 		f.namedHandler(n.Args, ir.LastName(n.Fn))
 	case *ir.Record:
 		f.namedHandler(n.Fields, n.Type.BaseName())
+		f.handlerTable(n)
 	case *ir.If:
 		f.dispatchBranch(n)
 	}
@@ -46,6 +47,26 @@ func (f *finder) toolDefinition(n ir.Node) {
 			}
 		})
 	}
+}
+
+// handlerTable finds a read tool among functions that are looked up by the tool's name.
+func (f *finder) handlerTable(table *ir.Record) {
+	for _, field := range table.Fields {
+		if name := field.KeyName(); strings.Contains(name, "_") && readToolNames.has(name) {
+			switch field.Value.(type) {
+			case *ir.Func, *ir.Name, *ir.Attr:
+				f.handler(field.Value, name)
+			}
+		}
+	}
+}
+
+func (f *finder) handler(fn ir.Expr, name string) {
+	f.add(fn, built, func(b *builder) {
+		if v := b.at.Value(); v.Is(eval.Func) {
+			b.toolResult(v, name)
+		}
+	})
 }
 
 // dispatchBranch finds a tool that is one branch of a function that runs them all.
@@ -106,11 +127,7 @@ func (f *finder) namedHandler(fields []ir.Field, maker string) {
 		return
 	}
 	if handler := fields[i].Value; template.HasWord(maker, "tool") || registersTool(maker) || slices.ContainsFunc(fields, func(field ir.Field) bool { return field.KeyName() == "description" }) {
-		f.add(handler, built, func(b *builder) {
-			if fn := b.at.Value(); fn.Is(eval.Func) {
-				b.toolResult(fn, ir.LastName(handler))
-			}
-		})
+		f.handler(handler, ir.LastName(handler))
 	}
 }
 

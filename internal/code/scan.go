@@ -29,12 +29,12 @@ func (s scan) mayHavePrompt() bool {
 		return quoted && (around(before, after, 60).has("ole", "essage") || strings.HasSuffix(before[:len(before)-1], "("))
 	}
 	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n", "system.append(", "system.push(", "ystemMsg", "ystem_msg") ||
-		s.any("system", isRole) || s.any("developer", isRole) || s.has("RoleSystem", ".SYSTEM", "ole.System") ||
+		s.any("system", isRole) || s.any("developer", isRole) || s.has("WithInstruction", "RoleSystem", ".SYSTEM", "ole.System") ||
 		s.inRequest("ystem") || s.inRequest("nstructions") || s.inRequest("nstruction") || s.inRequest("reamble")
 }
 
 func (s scan) mayHaveTools() bool {
-	if !s.has("tool", "Tool", "input_schema", "inputSchema") {
+	if !s.has("tool", "Tool", "input_schema", "inputSchema", "read_file") {
 		return false
 	}
 	return s.inRequest("ools") || s.has("ools())", "ools(),") && s.has("istory", "essages") ||
@@ -44,7 +44,7 @@ func (s scan) mayHaveTools() bool {
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
 		s.mayDefineTool() && s.mayComputeDescription() ||
-		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", ".text()")
+		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", "os.Open(", ".text()")
 }
 
 // inRequest reports whether the word is a key near others of a request, or is
@@ -66,7 +66,7 @@ func around(before, after string, reach int) scan {
 }
 
 func (s scan) mayDefineTool() bool {
-	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'") ||
+	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'", "read_file:") ||
 		s.usesKey("escription") && s.has("execute", "handler")
 }
 

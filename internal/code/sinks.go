@@ -70,6 +70,8 @@ func (f *finder) visit(n ir.Node) {
 		f.record(n)
 	case *ir.List:
 		f.pair(n)
+	case *ir.Cond:
+		f.rewrittenMessage(n)
 	case *ir.Assign:
 		f.assign(n)
 	case *ir.Func:

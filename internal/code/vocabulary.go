@@ -77,3 +77,13 @@ func makesSystemMessage(name string) bool {
 		"ChatCompletionSystemMessageParam",
 	}.has(name)
 }
+
+// setsPrompt reports whether a function is an option or a setter for a system prompt.
+func setsPrompt(name string) bool {
+	if len(name) < len("withSystem") || !strings.Contains(name, "ystem") && !strings.Contains(name, "nstruction") {
+		return false
+	}
+	words := template.Words(name)
+	key := strings.Join(words[1:], "_")
+	return template.AnyAmong(words[:1], "with set update append") && (promptKeys.has(key) || words[0] == "with" && loosePromptKeys.has(key))
+}

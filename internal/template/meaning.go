@@ -60,6 +60,8 @@ func (p Path) varies() (assemble.Source, assemble.Volatility) {
 		return assemble.Memory, assemble.Session
 	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat", "id current"):
 		return assemble.Caller, assemble.Session
+	case AnyAmong(words, "used remaining left") && madeOf(words, "tokens steps turns iterations", "used remaining left context total"):
+		return assemble.Caller, assemble.Request
 	case madeOf(words, "todos", "current open pending active list"), madeOf(words, "todo", "current list items") && len(words) > 1:
 		return assemble.Caller, assemble.Request // the agent rewrites it as it works
 	case AnyAmong(words, "user chat") && madeOf(words, "input message query question", "user chat latest last current"):

@@ -163,7 +163,7 @@ func (f *frame) isCalledAt(at Site) bool {
 	case receiver.Kind != Unknown && receiver.owner == nil || receiver.Made != nil:
 		return false
 	}
-	return resembles(ir.LastName(method.X), f.owner.node.Name) || len(f.implementations(f.fn.Name, false)) == 1
+	return resembles(ir.LastName(method.X), f.owner.node.Name) || len(f.implementations(f.fn.Name, nil)) == 1
 }
 
 // resembles reports whether a variable is named after a class, as registry is after ToolRegistry.
@@ -177,51 +177,6 @@ func resembles(variable, class string) bool {
 func isDistinctive(name string) bool {
 	name = strings.Trim(name, "_")
 	return len(name) >= 8 && (strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:])
-}
-
-// implementations finds the methods with a distinctive name, for a call whose
-// receiver is unknown, or with any name if the receiver is an interface of the
-// project. It finds none if there are many.
-func (f *frame) implementations(name string, ofInterface bool) []*Value {
-	const most = 3
-	if !isDistinctive(name) && !ofInterface {
-		return nil
-	}
-	files := f.search(search{word: name, as: methodDefinition})
-	if len(files) > most {
-		return nil
-	}
-	var methods []*Value
-	for _, file := range files {
-		if module := f.e.module(file); module != nil {
-			methods = append(methods, module.methodsNamed(name)...)
-		}
-	}
-	if len(methods) > most {
-		return nil
-	}
-	return methods
-}
-
-func (f *frame) methodsNamed(name string) []*Value {
-	var methods []*Value
-	for _, stmt := range f.unit.Body {
-		var owner *class
-		if fn, ok := stmt.(*ir.Func); ok && fn.Name == name && fn.Receiver != nil {
-			owner = f.classOf(fn.Receiver.Type)
-		} else if assign, ok := stmt.(*ir.Assign); ok {
-			if c, ok := assign.Value.(*ir.Class); ok && f.class(c).own(name) != nil {
-				owner = f.class(c)
-			}
-		}
-		if owner == nil {
-			continue
-		}
-		if method := owner.method(nil, name); method != nil && !isAbstract(method.Node.(*ir.Func)) {
-			methods = append(methods, method)
-		}
-	}
-	return methods
 }
 
 // constructions lists where a data class or struct is made with a given field.

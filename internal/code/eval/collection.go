@@ -59,7 +59,9 @@ func (v *Value) add(item *Item, spread bool) {
 	}
 	items, order := item.Value().iterate(at)
 	v.items = append(v.items, items[:min(len(items), max(maxParts-len(v.items), 0))]...)
-	v.Taints = union(v.Taints, order)
+	if !item.spread || !item.Value().hashed || at.frame.language() != ir.Go { // Go spreads no map, so it is another case of a type switch
+		v.Taints = union(v.Taints, order)
+	}
 	v.frame.e.steps += len(items) / 32
 }
 
@@ -165,6 +167,26 @@ func (c *Call) mapped(list, fn *Value, flatten bool) *Value {
 	return v
 }
 
+// reduced folds a list into a text. It is nil for any other fold.
+func (c *Call) reduced(list *Value) *Value {
+	start := c.Arg(1)
+	if start == nil || start.Kind != Text && start.Kind != Unknown || len(list.items) > maxRounds {
+		return nil
+	}
+	v := start
+	for _, item := range list.items {
+		next := item.callWith(eager(v), item.Value).apply(c.Arg(0))
+		if !next.Is(Text) {
+			return nil
+		}
+		v = next
+	}
+	if strings.Contains(c.Text(), "eplace") { // filling slots in any order gives one text
+		return v
+	}
+	return withOrder(start, v, list.Taints)
+}
+
 func isCollectionMethod(name string) bool {
 	return slices.Contains([]string{
 		"get", "keys", "values", "items", "entries", "copy", "update", "pop", "set", "has", "map", "filter", "format", "join", "list",
@@ -197,13 +219,15 @@ func (c *Call) collectionMethod(v *Value, at Site) *Value {
 	}
 	switch c.Name {
 	case "get", "pop", "setdefault":
-		if v.Kind == Record || v.Kind == Unknown && len(v.Taints) > 0 {
+		if v.Kind == Record || v.Kind == Unknown && (len(v.Taints) > 0 || ir.LastName(at.Node) == "state") {
 			return either(c.lookup(v, c.args[0].Value()), c.Arg(1))
 		}
 	case "map", "flatMap":
 		return c.mapped(asList(), c.Arg(0), c.Name == "flatMap")
 	case "filter":
 		return c.filtered(asList())
+	case "reduce":
+		return c.reduced(asList())
 	case "then":
 		return c.callWith(eager(v)).apply(c.Arg(0))
 	case "concat":

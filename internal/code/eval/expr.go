@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/flow"
@@ -128,10 +129,10 @@ func (f *frame) concat(n *ir.Concat) *Value {
 			continue
 		}
 		value := f.shared(slot.X)
-		if slot.Spec != "" {
+		if strings.Contains(slot.Spec, "%") {
 			value = f.at(slot).showClock(value, layoutPrecision(slot.Spec))
 		}
-		for _, piece := range value.AsText(f.at(slot.X)) {
+		for _, piece := range value.writtenAt(f.at(slot.X)) {
 			if piece.Hole && slot.Spec != "" {
 				formatted := *piece
 				formatted.Format, piece = slot.Spec, &formatted
@@ -180,14 +181,14 @@ func (s Site) operate(op string, left, right Site) *Value {
 	case op == "+" && (x.Kind == List || y.Kind == List) && python:
 		return s.joinLists(left, right)
 	case op == "+" && (x.Kind == Text || y.Kind == Text):
-		return s.joinText(x.AsText(left), y.AsText(right))
+		return s.joinText(x.writtenAt(left), y.writtenAt(right))
 	case op == "%" && x.Kind == Text:
 		return s.printf(x, percentArguments(y))
 	case op == "/" && python && (x.Kind == Text || y.Kind == Text):
 		return s.joinPath([]*Value{x, y})
 	case op == "|" && (x.Kind == Record || y.Kind == Record):
 		return s.record([]*Item{left.spreadOf(x), right.spreadOf(y)})
-	case python && op != "+" && (x.hashed || y.hashed):
+	case python && op != "+" && (x.hashed || y.hashed || isKeysView(left.Node) || isKeysView(right.Node)):
 		v := s.joinLists(left, right)
 		v.Taints, v.hashed = nil, true
 		return v
@@ -199,6 +200,12 @@ func (s Site) operate(op string, left, right Site) *Value {
 		taints = drop(taints, assemble.Clock) // a duration, which may well be steady
 	}
 	return s.unknown(taints...)
+}
+
+// isKeysView reports whether an operand is a dict's keys, on which operators give a set.
+func isKeysView(n ir.Node) bool {
+	_, isCall := n.(*ir.Call)
+	return isCall && ir.LastName(n) == "keys"
 }
 
 func (s Site) joinText(runs ...[]*Piece) *Value {

@@ -38,7 +38,7 @@ func addFileFunctions(add func(string, model)) {
 			}
 			return c.read(c.Arg(0))
 		})
-	add("io.ReadAll", argumentAt(0))
+	add("io.ReadAll bufio.NewScanner", argumentAt(0))
 	add("json.load json.loads yaml.safe_load yaml.load yaml.parse js-yaml.load YAML.parse JSON.parse tomllib.load tomllib.loads", func(c *Call) *Value {
 		v := c.Arg(0)
 		if v.Is(Text) && len(v.Pieces) == 1 && v.Pieces[0].Span.Path != v.Pieces[0].Unit().Source.Path {
@@ -77,6 +77,10 @@ func (c *Call) fileMethod(v *Value, at Site) *Value {
 			return c.unknown(drop(v.ownTaints(), WholeFile)...)
 		}
 		return v
+	case "Text":
+		if v.has(WholeFile) && c.scansToEnd() {
+			return v
+		}
 	case "resolve", "absolute", "expanduser", "as_posix":
 		if python {
 			return v

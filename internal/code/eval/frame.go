@@ -161,7 +161,13 @@ func (t *Taint) Steps(written assemble.Span, in Site) []assemble.Step {
 			steps = append(steps, assemble.Step{Span: span, Note: note})
 		}
 	}
-	through := func(call Site) { add(call.Span(), "passes through `"+ir.LastName(call.Node)+"`") }
+	through := func(call Site) {
+		if name := ir.LastName(call.Node); name != "" {
+			add(call.Span(), "passes through `"+name+"`")
+		} else {
+			add(call.Span(), "is stored here")
+		}
+	}
 	for _, call := range t.frame.chain() {
 		if !slices.Contains(shared, call) {
 			through(call)

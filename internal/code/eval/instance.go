@@ -70,6 +70,10 @@ func (v *Value) instanceField(name string) *Value {
 			field = writer.afterWrite(field, after, name)
 		}
 	}
+	if v.Made == nil {
+		v.remember(name, field)
+		field = c.writtenOutside(name, field)
+	}
 	return field.orType(declared)
 }
 

@@ -91,6 +91,11 @@ func (c *Call) projectFunction(callee *Value) *Value {
 		return c.unknown()
 	}
 	if isAbstract(fn) {
+		if callee.owner != nil && !callee.owner.node.Interface && !c.frame.e.inTool {
+			if v := c.dispatch(callee.owner); v != nil {
+				return callee.frame.resultType(v, fn)
+			}
+		}
 		return callee.frame.resultType(c.unknownCall(callee.self), fn)
 	}
 	if v := c.renderNamedFile(); v != nil && !c.frame.e.inTool { // loaders find their files in too many ways to follow

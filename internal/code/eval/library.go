@@ -138,7 +138,7 @@ func (c *Call) libraryMethod(receiver *Value, at Site) *Value {
 		return c.clockMethod(receiver)
 	}
 	if receiver.MadeBy() == "DateTimeFormat" && c.Name == "format" {
-		return c.showClock(c.Arg(0), localePrecision(receiver.Made.Arg(1), assemble.Day))
+		return c.showClock(c.Arg(0).or(c.clock(assemble.Request)), localePrecision(receiver.Made.Arg(1), assemble.Day))
 	}
 	for _, method := range []func(*Value, Site) *Value{c.hookMethod, c.fileMethod, c.templateMethod, c.textMethod, c.collectionMethod} {
 		if v := method(receiver, at); v != nil {
@@ -168,11 +168,11 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		return c.serverListing()
 	}
 	if receiver != nil && receiver.Made == nil || receiver.Is(Record) {
-		var v *Value
-		for _, method := range c.frame.implementations(name, receiver.owner != nil && receiver.owner.node.Interface) {
-			v = eitherResult(v, c.invoke(method))
+		var base *class
+		if receiver.owner != nil && receiver.owner.node.Interface {
+			base = receiver.owner
 		}
-		if v != nil {
+		if v := c.dispatch(base); v != nil {
 			return v
 		}
 	}
@@ -183,7 +183,9 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		return c.sort(c.Arg(0))
 	case template.AnyAmong(words, renderWords) && len(c.args) > 0 && name[0] > 'Z':
 		return c.renderUnknown(receiver)
-	case slices.Contains(retrievalCalls, name):
+	case c.isGitState():
+		v.Taints = []*Taint{c.taint(assemble.Environment, assemble.Session)}
+	case c.isRetrieval():
 		v.Taints = []*Taint{c.taint(assemble.Memory, assemble.Request)}
 	case c.frame.e.inTool && template.AnyAmong(words, resultWords):
 		v.Taints = c.variables().wholeFiles(resultDepth)
@@ -197,9 +199,6 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 	}
 	return v
 }
-
-// retrievalCalls fetch text that depends on the user's question.
-var retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
 
 const (
 	// A call with one of these words wraps what a tool returns.

@@ -32,7 +32,11 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 	}
 	if calls := f.callsOf(loop); len(calls) > 0 {
 		items = calls
+		if i := slices.IndexFunc(calls, func(call *Item) bool { return call.call.races(loop.Func) }); i >= 0 {
+			order = union(order, []*Taint{calls[i].completion()})
+		}
 	}
+	order = union(order, f.arrivals(loop))
 	if loop.Concurrent != nil {
 		order = union(order, []*Taint{f.at(loop.Concurrent).completion()})
 	}

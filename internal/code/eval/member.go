@@ -71,6 +71,9 @@ func (s Site) lookup(v, key *Value) *Value {
 	if name, ok := key.Known(); ok {
 		return s.member(v, name)
 	}
+	if drawn := keep(key.ownTaints(), from(assemble.Random)); len(drawn) > 0 && v.Kind != Record && !drawn[0].isID() {
+		return s.unknown(drawn...)
+	}
 	if i, ok := v.position(key); ok && v.items[i].Presence == assemble.Always {
 		return v.items[i].Value().without(WholeFile)
 	}
@@ -98,7 +101,11 @@ func (s Site) unpack(v *Value, i int) *Value {
 
 // member is v.name written at a site. It is never nil.
 func (s Site) member(v *Value, name string) *Value {
-	if m := v.member(name); m != nil {
+	m := v.member(name)
+	if (m == nil || m.Kind == Unknown && len(m.Taints) == 0) && name != "" {
+		m = either(m, s.frame.graphState(v, name))
+	}
+	if m != nil {
 		return m
 	}
 	switch {

@@ -32,16 +32,6 @@ func (v *Value) orderBeyond(at Site, seen map[*object]bool) []*Taint {
 	return []*Taint{t}
 }
 
-func (s Site) completion() *Taint {
-	call := s.Node.(*ir.Call)
-	if fn, ok := call.Fn.(*ir.Func); ok {
-		s.Node = ir.Range{Start: fn.Start, End: max(fn.ParamsRange.End, fn.Start)}
-	} else {
-		s.Node = call.Fn
-	}
-	return s.taint(assemble.CompletionOrder, assemble.Request)
-}
-
 // grew reports whether after is before with something added.
 func grew(before, after *Value) bool {
 	if before == nil {
@@ -90,7 +80,7 @@ func withOrder(before, after *Value, order []*Taint) *Value {
 			}
 			return withOrder(before.member(name), m, order)
 		}}
-		if fields := after.Fields(); !v.hashed && v.frame.language() != ir.Go && len(fields) > 0 && fields[len(fields)-1].key != nil {
+		if fields := after.Fields(); !v.hashed && v.frame.language() != ir.Go && (len(fields) > 0 && fields[len(fields)-1].key != nil || after.endsInOpenSpread()) {
 			v.Taints = union(v.Taints, order)
 		}
 	}
@@ -126,7 +116,7 @@ func (f *frame) callOrder(depth, holder int) []*Taint {
 		if caller := c.frame.function(); caller != nil && caller.call == nil {
 			order = union(order, caller.callOrder(depth+1, next))
 		}
-		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil {
+		if loop := c.frame.summaryLoop(); f.fn.Async && loop != nil && loop.Over != nil || c.races(f.fn) {
 			order = union(order, []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)})
 		}
 	}
@@ -168,8 +158,11 @@ func (c *Call) origin(callee *frame, param int) (def ir.Node) {
 }
 
 func repeats(n ir.Node) bool {
-	_, isLoop := n.(*ir.Loop)
-	return isLoop || ir.LastName(n) == "map" || ir.LastName(n) == "forEach"
+	switch n.(type) {
+	case *ir.Loop, *ir.Comprehension:
+		return true
+	}
+	return ir.LastName(n) == "map" || ir.LastName(n) == "forEach"
 }
 
 func (f *frame) summaryLoop() *flow.Loop {
@@ -225,4 +218,16 @@ func isAddedBeside(list *Value, loop *Taint) bool {
 	}
 	last := list.items[len(list.items)-1]
 	return last.SharesFunction(loop.Site) && last.Span().Start > loop.Span.Start
+}
+
+// endsInOpenSpread reports whether the last change to a record merged in entries that are not known.
+func (v *Value) endsInOpenSpread() bool {
+	if v.alternatives != nil { // a loop's round may not run
+		v = v.alternatives[1]
+	}
+	if !v.Is(Record) || v.base == nil || len(v.fields) == 0 {
+		return false
+	}
+	last := v.fields[len(v.fields)-1]
+	return last.spread && last.Value().IsOpen()
 }

@@ -166,3 +166,13 @@ func (v *Value) WholeFilesIn(branch ir.Range) []*Taint {
 		}))
 	})
 }
+
+// scansToEnd reports whether a call is in a loop over a scanner that has no other way out.
+func (c *Call) scansToEnd() bool {
+	for _, outer := range slices.Backward(c.Unit().Path(c.Node)) {
+		if loop, ok := outer.(*ir.Loop); ok {
+			return ir.LastName(loop.While) == "Scan" && !slices.ContainsFunc(loop.Body, func(s ir.Stmt) bool { _, branch := s.(*ir.If); return branch })
+		}
+	}
+	return false
+}

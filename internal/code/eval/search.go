@@ -28,6 +28,7 @@ const (
 	goDeclaration usage = iota
 	methodDefinition
 	fieldWrite
+	recordKey
 	callOrLiteral
 )
 
@@ -41,6 +42,8 @@ func (u usage) matches(before, after string) bool {
 	case fieldWrite:
 		return strings.HasSuffix(before, ".") && !strings.Contains(before, "=") &&
 			(strings.Contains(after, "= ") || strings.HasPrefix(after, "++") || strings.HasPrefix(after, ".Write"))
+	case recordKey:
+		return strings.HasPrefix(strings.TrimLeft(after, `"'`), ":")
 	default:
 		return after != "" && strings.IndexByte("(<{", after[0]) >= 0
 	}

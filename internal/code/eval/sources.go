@@ -13,10 +13,13 @@ import (
 var editorState = []string{"vscode.window.activeTextEditor", "vscode.window.visibleTextEditors", "vscode.window.tabGroups"}
 
 func addSources(add func(string, model)) {
-	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.ctime time.asctime time.localtime time.gmtime "+
+	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.monotonic time.perf_counter performance.now time.ctime time.asctime time.localtime time.gmtime "+
 		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
 		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO time.Now",
 		func(c *Call) *Value { return c.clock(assemble.Request) })
+	add("time.Since time.Until process.uptime", func(c *Call) *Value { return c.clock(assemble.Request) })
+	add("tempfile.mkdtemp mkdtemp mkdtempSync os.MkdirTemp os.getpid os.Getpid",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Session)) })
 	add("date.today timezone.localdate Now.plainDateISO", func(c *Call) *Value { return c.clock(assemble.Day) })
 	add("Date dayjs moment", func(c *Call) *Value {
 		if len(c.args) > 0 {
@@ -73,6 +76,23 @@ func (c *Call) commandOutput() *Value {
 		return c.showClock(c.clock(assemble.Request), precision)
 	}
 	return nil
+}
+
+var retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+
+// isRetrieval reports whether a call fetches text that depends on the user's question.
+func (c *Call) isRetrieval() bool {
+	if slices.Contains(retrievalCalls, c.Method()) {
+		return true
+	}
+	return template.HasWord(c.Method(), "query", "search", "retrieve") && slices.ContainsFunc(c.args, func(a *argument) bool {
+		return a.Name == "top_k" || a.Name == "n_results" || strings.Contains(a.Unit().Text(a.Node), "topK")
+	})
+}
+
+// isGitState reports whether a method of a git library lists changes or commits.
+func (c *Call) isGitState() bool {
+	return slices.Contains([]string{"status", "log", "diff"}, c.Method()) && template.HasWord(ownerName(c.Node), "git")
 }
 
 func (c *Call) listsServerTools(receiver *Value) bool {

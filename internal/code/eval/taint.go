@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/template"
 )
 
 // Three sources beyond those of a prefix follow what a tool returns.
@@ -127,4 +128,9 @@ func (v *Value) mapTaints(change func([]*Taint) []*Taint) *Value {
 // such as an id, and not one that is fetched for the prompt.
 func (t *Taint) IsData() bool {
 	return t.Source == assemble.Caller && t.Guessed || t.Source == assemble.Random || t.Source == assemble.Memory && !t.spread
+}
+
+// isID tells a random id from a random number.
+func (t *Taint) isID() bool {
+	return !template.HasWord(t.What, "random", "rand") || template.HasWord(t.What, "uuid", "bytes")
 }

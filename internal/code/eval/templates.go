@@ -24,13 +24,17 @@ func addTemplateFunctions(add func(string, model)) {
 }
 
 func (c *Call) templateMethod(v *Value, at Site) *Value {
+	switch c.Name { // an environment that was given filters or globals is a record
+	case "get_template", "getTemplate":
+		return c.loadTemplate(c.Arg(0, "name"))
+	case "from_string":
+		return c.Arg(0)
+	}
 	if v.Kind != Text && v.Kind != Unknown {
 		return nil
 	}
 	switch c.Name {
-	case "get_template", "getTemplate":
-		return c.loadTemplate(c.Arg(0, "name"))
-	case "from_string", "Parse":
+	case "Parse":
 		return c.Arg(0)
 	case "format", "format_map":
 		if c.frame.language() == ir.Python {

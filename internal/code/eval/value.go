@@ -230,6 +230,14 @@ func (v *Value) AsText(at Site) []*Piece {
 	return []*Piece{hole}
 }
 
+// writtenAt is [Value.AsText] at the place where the value is put into a longer text.
+func (v *Value) writtenAt(at Site) []*Piece {
+	if v.Is(Text) {
+		return v.AsText(at)
+	}
+	return placed(v.AsText(at), at)
+}
+
 // placed puts the loose holes of a text at the site where it is written out.
 func placed(pieces []*Piece, at Site) []*Piece {
 	if !slices.ContainsFunc(pieces, func(p *Piece) bool { return p.loose }) {

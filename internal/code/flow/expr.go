@@ -68,7 +68,7 @@ func (a *analysis) comprehension(c *ir.Comprehension, clauses []*ir.Loop) {
 func (a *analysis) call(c *ir.Call, spawned bool) {
 	var over ir.Node
 	method, isMethod := c.Fn.(*ir.Attr)
-	if isMethod && slices.Contains([]string{"forEach", "map", "flatMap"}, method.Name) {
+	if isMethod && slices.Contains([]string{"forEach", "map", "flatMap", "Range"}, method.Name) {
 		over = method.X
 	}
 	if fn, ok := c.Fn.(*ir.Func); ok && spawned {
