@@ -113,15 +113,16 @@ func (f *finder) inMiddleware() bool {
 }
 
 // isSystemMessage reports whether a content field belongs to a message that is
-// named as the system's, or is first and has its role checked.
-func (f *finder) isSystemMessage(content ir.Node) bool {
+// named as the system's, or has its role checked and is first or is added to in a loop.
+func (f *finder) isSystemMessage(n *ir.Assign) bool {
+	content, adds := n.Target, n.Op == "+" || f.added(n) != n.Value
 	text := f.unit.Text(content)
 	if f.inMiddleware() || !strings.ContainsAny(text, ".[") {
 		return false
 	}
 	guard := f.unit.GuardOf(content)
 	return template.HasWord(text, "system", "sys") ||
-		guard != nil && guard.Want && (strings.Contains(text, "[0]") || f.inLoop()) && f.testsSystemRole(guard.Cond)
+		guard != nil && guard.Want && (strings.Contains(text, "[0]") || adds && f.inLoop()) && f.testsSystemRole(guard.Cond)
 }
 
 func (f *finder) testsSystemRole(cond ir.Node) (found bool) {

@@ -38,7 +38,7 @@ func (s scan) mayHaveTools() bool {
 		return false
 	}
 	return s.inRequest("ools") || s.has("ools())", "ools(),") && s.has("istory", "essages") ||
-		s.has("Tool {", "Tool, error) {") && s.has("range ", "maps.") && s.has("ools(", "List(", "All(") ||
+		s.has("]Tool {", ".Tool {", "Tool, error) {") && s.has("map[") && s.has("ools(", "List(", "All(") ||
 		s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
 		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||

@@ -33,7 +33,7 @@ func (f *finder) assign(n *ir.Assign) {
 		} else {
 			f.systemPrompt(n, n.Value, carried)
 		}
-	case contentKeys.has(name) && f.isSystemMessage(n.Target):
+	case contentKeys.has(name) && f.isSystemMessage(n):
 		f.add(n, carried, func(b *builder) { b.addition(f.added(n)) })
 	case holder != "" && promptKeys.has(name) && !isPassedOn(n.Value) && !f.inMiddleware():
 		f.systemPrompt(n, n.Value, carried)

@@ -38,7 +38,7 @@ func (f *finder) call(n *ir.Call) {
 		if len(n.Args) > 0 {
 			f.toolList(n, n.Args[0].Value, carried)
 		}
-	case len(n.Args) == 1 && setsPrompt(name):
+	case len(n.Args) == 1 && setsPrompt(name) && !namesSystemPrompt(ir.LastName(n.Args[0].Value)): // else it is a sink where it is named
 		f.systemPrompt(n, n.Args[0].Value, carried)
 	case name == "setRequestHandler" && len(n.Args) == 2 && strings.Contains(f.unit.Text(n.Args[0].Value), "ListTools"):
 		f.toolList(n, n.Args[1].Value, carried)

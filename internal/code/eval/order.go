@@ -25,11 +25,33 @@ func (v *Value) orderBeyond(at Site, seen map[*object]bool) []*Taint {
 	}
 	volatility := assemble.Session // Python draws its hash seed once
 	if at.frame.language() == ir.Go {
+		if isDeclaredList(at.Node) {
+			return nil
+		}
 		volatility = assemble.Request
 	}
 	t := at.taint(assemble.HashOrder, volatility)
 	t.Of = v
 	return []*Taint{t}
+}
+
+// isDeclaredList reports whether a Go variable is a slice, and so holds a map only
+// in a case of a type switch that does not run.
+func isDeclaredList(n ir.Node) bool {
+	name, ok := n.(*ir.Name)
+	if !ok {
+		return false
+	}
+	var declared *ir.Type
+	switch def := name.Def.(type) {
+	case *ir.Typed:
+		declared = def.Type
+	case *flow.Param:
+		if def.Index != flow.Receiver {
+			declared = def.Func.Params[def.Index].Type
+		}
+	}
+	return declared != nil && declared.Kind == ir.ListType
 }
 
 // grew reports whether after is before with something added.

@@ -22,9 +22,6 @@ func (f *frame) declared(n, x ir.Node, t *ir.Type) *Value {
 
 // typed adds what a declaration says to a value that does not show it.
 func (f *frame) typed(v *Value, n ir.Node, t *ir.Type) *Value {
-	if t != nil && v.IsHashed() && f.language() == ir.Go && (t.Kind == ir.ListType || t.Kind == ir.StringType) { // another case of a type switch
-		return f.ofType(n, t)
-	}
 	if t == nil || v != nil && v.Kind != Unknown && !v.IsNil() && (v.Kind != List && !v.hashed || v.elem != nil) {
 		return v
 	}

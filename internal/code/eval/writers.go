@@ -16,7 +16,8 @@ const maxWriterFiles = 4
 // that holds a prompt or tools.
 func (c *class) writtenOutside(name string, field *Value) *Value {
 	e := c.frame.e
-	if e.spent() || !template.HasWord(name, "prompt", "prompts", "instructions", "tools", "section", "sections") {
+	if e.spent() || !template.HasWord(name, "prompt", "prompts", "instructions", "tools", "section", "sections") ||
+		template.HasWord(c.node.Name, "request", "params") { // what is stored in a request is a sink of its own
 		return field
 	}
 	files := c.frame.search(search{word: name, as: fieldWrite, with: c.node.Name})
