@@ -122,7 +122,7 @@ func (b *builder) cause(u use, written assemble.Span, in eval.Site) *assemble.Ca
 		b.uses = append(b.uses, u)
 		return u.cause
 	}
-	if u.piece != nil && u.piece.Hole && u.Span != written && u.IsData() {
+	if u.piece != nil && u.piece.Hole && u.Span != written && u.IsData() && (!u.piece.IsTemplate() || u.Source != assemble.Random) {
 		// An id or a user's field is not at fault where it is made, but where it is used.
 		steps := slices.DeleteFunc(u.cause.Steps, func(s assemble.Step) bool { return s.Span == written })
 		u.cause.Steps = slices.Insert(steps, 0, assemble.Step{Span: u.Span, Note: "the value comes from here"})

@@ -100,7 +100,7 @@ func distinct(results []*result) []*facts.Set {
 		}
 		isNew := func(s assemble.Span) bool { return !covered[s] }
 		sortsTools = sortsTools || r.sortsTools
-		sortedLater := r.rank >= built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] }) || r.rank >= built && sortsTools && r.isHashedTools()
+		sortedLater := r.rank >= built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] }) || r.rank >= built && sortsTools && r.isToolOrder()
 		sends = sends || r.rank < built && len(r.Agents) > 0
 		isDead := r.unused && sends // else its callers may be in another project
 		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, isNew) && !sortedLater && !isDead {
@@ -113,10 +113,10 @@ func distinct(results []*result) []*facts.Set {
 	return sets
 }
 
-func (r *result) isHashedTools() bool {
+func (r *result) isToolOrder() bool {
 	if len(r.Agents) == 0 || len(r.Agents[0].Segments) == 0 {
 		return false
 	}
 	tools := r.Agents[0].Segments[0]
-	return tools.Kind == assemble.KindTools && tools.Order != nil && tools.Order.Source == assemble.HashOrder
+	return tools.Kind == assemble.KindTools && tools.Order != nil
 }

@@ -40,6 +40,8 @@ func (f *finder) call(n *ir.Call) {
 		}
 	case len(n.Args) == 1 && setsPrompt(name) && !namesSystemPrompt(ir.LastName(n.Args[0].Value)): // else it is a sink where it is named
 		f.systemPrompt(n, n.Args[0].Value, carried)
+	case ir.SameName(name, "list_tools") && f.loadsServerTools():
+		f.add(n, built, func(b *builder) { b.serverTools(b.at, b.at.Value().First()) })
 	case name == "setRequestHandler" && len(n.Args) == 2 && strings.Contains(f.unit.Text(n.Args[0].Value), "ListTools"):
 		f.toolList(n, n.Args[1].Value, carried)
 	case (name == "registerTool" || name == "add_tool" || name == "AddTool") && f.inLoop() && mentionsMCP(f.unit):
@@ -51,6 +53,15 @@ func (f *finder) call(n *ir.Call) {
 
 func (f *finder) inLoop() bool {
 	return slices.ContainsFunc(f.path, func(n ir.Node) bool { _, ok := n.(*ir.Loop); return ok })
+}
+
+// loadsServerTools reports whether the method at hand takes on an MCP server's
+// tools, as opposed to showing or counting them, in a file that sorts nothing.
+func (f *finder) loadsServerTools() bool {
+	fn := f.enclosingFunc()
+	inClass := slices.ContainsFunc(f.path, func(n ir.Node) bool { _, ok := n.(*ir.Class); return ok })
+	return fn != nil && inClass && template.HasWord(fn.Name, "connect", "discover", "register", "load", "refresh", "update") &&
+		mentionsMCP(f.unit) && !scan(f.unit.Source.Text).has("sort", "Sort")
 }
 
 func mentionsMCP(unit *eval.Unit) bool {

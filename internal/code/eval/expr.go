@@ -199,6 +199,10 @@ func (s Site) operate(op string, left, right Site) *Value {
 	if op == "-" && x.has(assemble.Clock) && y.has(assemble.Clock) {
 		taints = drop(taints, assemble.Clock) // a duration, which may well be steady
 	}
+	const secondsInDay = 24 * 60 * 60
+	if (op == "/" || op == "//") && s.frame.number(right.Node, 0) >= secondsInDay {
+		return s.showClock(s.unknown(taints...), assemble.Day)
+	}
 	return s.unknown(taints...)
 }
 

@@ -61,7 +61,7 @@ func (c *Call) fileMethod(v *Value, at Site) *Value {
 		if python || c.frame.language() == ir.Go && c.Name[0] == 'R' {
 			return c.directoryListing()
 		}
-	case "read_text":
+	case "read_text", "read_bytes":
 		if len(c.positional()) == 0 || v.Kind == Text {
 			return c.read(v)
 		}

@@ -54,7 +54,13 @@ func (f *frame) superMethod(name string) *Value {
 func (c *Call) apply(callee *Value) *Value {
 	switch {
 	case callee.Is(Func):
-		return c.projectFunction(callee)
+		v := c.projectFunction(callee)
+		if !c.frame.e.inTool && (v.Is(Text) || v.Is(Unknown)) { // as with sections of a prompt
+			for _, other := range callee.others {
+				v = either(v, c.projectFunction(other))
+			}
+		}
+		return v
 	case callee.Is(Class) && callee.owner.node.Underlying != nil: // a Go conversion
 		return c.Arg(0)
 	case callee.Is(Class):

@@ -165,7 +165,7 @@ func (v *Value) memberOf(self *Value, name string) *Value {
 	case v.Kind != Record:
 		return nil
 	}
-	if v.owner != nil {
+	if v.owner != nil && !v.mixed {
 		if method := v.owner.method(self, name); method != nil {
 			return method
 		}
@@ -199,6 +199,9 @@ func (v *Value) findMember(self *Value, name string) *Value {
 	}
 	var m *Value
 	for _, alternative := range v.alternatives {
+		if v.mixed {
+			self = alternative
+		}
 		m = merge(m, alternative.memberOf(self, name), v.presence)
 	}
 	switch {

@@ -12,6 +12,9 @@ import (
 // maxParts bounds the pieces of a text and the items of a list.
 const maxParts = 4000
 
+// maxFunctions bounds the functions that one call may reach, beyond the first.
+const maxFunctions = 5
+
 // either is a value that may be a or b. What only one of them has is conditional.
 func either(a, b *Value) *Value { return merge(a, b, assemble.Conditional) }
 
@@ -31,6 +34,11 @@ func merge(a, b *Value, p assemble.Presence) *Value {
 	case a.Kind == Text || b.Kind == Text:
 		pieces := mergeRuns(a.AsText(a.Site), b.AsText(b.Site), pieceKey, func(x *Piece) *Piece { return x.withPresence(p) })
 		return &Value{Kind: Text, Site: a.Site, Pieces: pieces}
+	case a.Kind == Func && b.Kind == Func && a.Node != b.Node && len(a.others) < maxFunctions:
+		v := a.clone()
+		v.others = slices.Concat(a.others, []*Value{b}, b.others)
+		v.others = v.others[:min(len(v.others), maxFunctions)]
+		return v
 	case a.Kind >= Func:
 		return a
 	case b.Kind >= Func:
@@ -73,6 +81,7 @@ func mergeRecords(a, b *Value, p assemble.Presence) *Value {
 	}
 	v := a.clone()
 	v.object = &object{alternatives: []*Value{a, b}, presence: p}
+	v.mixed = b.Kind == Record && a.owner != nil && b.owner != nil && (a.owner != b.owner || a.mixed || b.mixed)
 	v.Taints = union(a.Taints, keep(b.Taints, (*Taint).IsOrder))
 	v.hashed = a.hashed || b.hashed
 	if v.owner == nil && b.Kind == Record {

@@ -117,7 +117,7 @@ const (
 	// With one of these a name is about memory, and is not the memory itself.
 	aboutWords = "dir directory folder path paths file filename root enabled enable disabled use config settings " +
 		"options opts instructions instruction guidance guide guidelines rules policy tool tools limit max size usage total count " +
-		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider messages"
+		"mb gb bytes free available info type types key id name mode scope schema template manager store service client backend provider messages age"
 	// One word of each makes the name of what was looked up for one question.
 	searchWords = "search retrieved relevant online rag"
 	foundWords  = "results docs documents chunks passages context"

@@ -17,6 +17,8 @@ type object struct {
 	// alternatives are the values that a merged record may be.
 	alternatives []*Value
 	presence     assemble.Presence
+	// mixed means that they are objects of different classes, each with its own methods.
+	mixed bool
 	// adjust changes each member that base gives.
 	adjust func(name string, v *Value) *Value
 	// passed is what callers pass for a parameter whose class is declared.

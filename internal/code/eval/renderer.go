@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/assemble"
+	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/template"
 )
 
@@ -17,13 +18,34 @@ func (s Site) render(source *Value, at Site, dialect template.Dialect, variables
 		var taints, inBags []*Taint
 		for _, field := range variables.Fields() {
 			if v := field.Value(); !r.used[field.Name] && v.Kind == Record { // a bag of context holds much that no template shows
-				inBags = union(inBags, keep(v.taintsWithin(field.Site, 1), from(assemble.Clock)))
+				inBags = union(inBags, v.clocks(field.Site))
 			} else if !r.used[field.Name] {
 				taints = union(taints, passedAs(field.Name, v.AllTaints(field.Site)))
 			}
 		}
 		return union(taints, inBags)
 	})
+}
+
+// clocks are those in a bag of context: in its entries, or in the fields that its
+// class names for the present time.
+func (v *Value) clocks(at Site) []*Taint {
+	taints := v.taintsWithin(at, 1)
+	if v.owner != nil {
+		for _, class := range v.owner.ancestors() {
+			for _, stmt := range class.node.Body {
+				if field, ok := stmt.(*ir.Assign); ok && namesPresent(ir.LastName(field.Target)) {
+					taints = union(taints, v.member(ir.LastName(field.Target)).ownTaints())
+				}
+			}
+		}
+	}
+	return keep(taints, from(assemble.Clock))
+}
+
+func namesPresent(field string) bool {
+	source, _ := template.Expr{Paths: []template.Path{{field}}}.Varies()
+	return source == assemble.Clock || template.HasWord(field, "now", "today")
 }
 
 // passedAs notes the name under which clocks go into a template that is unknown.

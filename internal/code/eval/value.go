@@ -43,6 +43,8 @@ type Value struct {
 	// owner is the class of a class, an instance or a method; self is a method's receiver.
 	owner *class
 	self  *Value
+	// others are the other functions that a function may be.
+	others []*Value
 	// hashed marks a Python set or a Go map, and sorted a collection that was sorted.
 	hashed, sorted bool
 	// elem is the declared type of the items, as written in the unit of elemIn.
