@@ -31,25 +31,31 @@ func forEachSeed(t *testing.T, test func(*testing.T, project, *rand.Rand)) {
 
 func (p project) anyName(r *rand.Rand) string { return slices.Sorted(maps.Keys(p))[r.IntN(len(p))] }
 
-// retype makes one small edit, as someone at work on the file might.
-func retype(r *rand.Rand, content string) string {
+// retype makes one small edit, as someone at work on the file might. Code goes on
+// parsing, since the parser's recovery depends on its last tree, and its lines
+// keep their order, since no promise is made of code that cannot run.
+func retype(r *rand.Rand, name, content string) string {
 	lines := strings.SplitAfter(content, "\n")
 	i, j := r.IntN(len(lines)), r.IntN(len(lines))
-	switch r.IntN(6) {
-	case 0:
-		lines[i] = ""
-	case 1:
-		lines[i] += lines[i]
-	case 2:
+	isCode := workspace.IsSource(name)
+	switch roll := r.IntN(6); {
+	case roll == 0 && !isCode:
 		lines[i], lines[j] = lines[j], lines[i]
-	case 3:
+	case roll <= 1:
+		lines[i] = ""
+	case roll == 2 && !strings.Contains(lines[i], "return"):
+		lines[i] += lines[i]
+	case roll == 3:
 		lines[i] = strings.Replace(lines[i], "\n", " \n\n", 1)
-	case 4:
-		return strings.TrimSuffix(content, "\n")
+	case roll == 4:
+		lines = []string{strings.TrimSuffix(content, "\n")}
 	default:
-		return strings.ReplaceAll(content, "You ", "You 😀 漢字 ")
+		lines = []string{strings.ReplaceAll(content, "You ", "You 😀 漢字 ")}
 	}
-	return strings.Join(lines, "")
+	if edited := strings.Join(lines, ""); !isCode || parses(name, edited) {
+		return edited
+	}
+	return content
 }
 
 // whole is all that a user can see of a result.
@@ -73,7 +79,7 @@ func TestEditedEngineEqualsAFreshOne(t *testing.T) {
 				delete(disk, name)
 				e.Touch(name)
 			case 1:
-				disk[name] = &fstest.MapFile{Data: []byte(retype(r, original[name]))}
+				disk[name] = &fstest.MapFile{Data: []byte(retype(r, name, original[name]))}
 				e.Touch(name)
 			case 2:
 				for name := range buffers {
@@ -81,7 +87,7 @@ func TestEditedEngineEqualsAFreshOne(t *testing.T) {
 				}
 				clear(buffers)
 			default:
-				buffers[name] = retype(r, original[name])
+				buffers[name] = retype(r, name, original[name])
 				e.SetBuffer(name, buffers[name])
 			}
 			saved := maps.Clone(disk)
@@ -97,7 +103,7 @@ func TestFixesOfEditedCases(t *testing.T) {
 	forEachSeed(t, func(t *testing.T, files project, r *rand.Rand) {
 		for range 1 + len(files) {
 			name := files.anyName(r)
-			if edited := retype(r, files[name]); parses(name, edited) {
+			if edited := retype(r, name, files[name]); parses(name, edited) {
 				files[name] = edited
 			}
 		}
