@@ -48,7 +48,8 @@ func (s Source) defaultTheLimit(tool *ir.Func) (edits []text.Edit) {
 	if i := slices.IndexFunc(tool.Params, isLimit); i >= 0 && s.Language == ir.Python {
 		body := s.content()[tool.ParamsRange.End:tool.End]
 		none, ok := tool.Params[i].Default.(*ir.Const)
-		if ok && none.Value == "nil" && slices.ContainsFunc([]string{"limit is ", "if limit", "limit or "}, func(test string) bool { return strings.Contains(body, test) }) {
+		testedAndUsed := (strings.Contains(body, "limit is ") || strings.Contains(body, "if limit")) && strings.Count(body, "limit") > 1
+		if ok && none.Value == "nil" && (testedAndUsed || strings.Contains(body, "limit or ")) {
 			return []text.Edit{s.replace(none, defaultLimit)}
 		}
 		return nil
