@@ -29,7 +29,7 @@ func TestPastALimit(t *testing.T) {
 	for _, c := range []struct{ name, content, limit string }{
 		{"CLAUDE.md", strings.Repeat("word ", 4<<20), "16 MiB"},
 		{"agent.yaml", faultyAgent + strings.Repeat("# more\n", 400_000), "2 MiB"},
-		{"agent.py", "system_prompt = 'Be brief.'\n" + strings.Repeat("# more\n", 200_000), "1 MiB"},
+		{"agent.py", "system_prompt = 'Be brief.'\n" + strings.Repeat("# more\n", 400_000), "2 MiB"},
 		{"agents.yaml", strings.Repeat("- {model: gpt-5, system_prompt: You are a guide.}\n", 201), "200 agents"},
 		{"agent.yaml", faultyAgent + "x: " + nested, "200 levels"},
 		{"agent.json", `{"model": "gpt-5", "system_prompt": "You are a guide.", "x": ` + nested + "}", "200 levels"},

@@ -14,7 +14,7 @@ import (
 
 // maxSourceSize is the largest source file that is parsed. Larger ones are
 // bundles or generated tables.
-const maxSourceSize = 1 << 20
+const maxSourceSize = 2 << 20
 
 // ErrTooLarge is why a larger one is not.
 var ErrTooLarge = fmt.Errorf("is larger than the limit of %d MiB for source code", maxSourceSize>>20)
