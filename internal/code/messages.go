@@ -59,6 +59,9 @@ func (b *builder) addBlocks(v *eval.Value, at eval.Site, role string, presence a
 		b.addBlocks(content.Value(), content.Site, role, presence, depth+1)
 	case v.Is(eval.Record) && v.Field("append") != nil: // a preset of the Claude Agent SDK
 		b.addBlocks(v.Member("append"), at, role, presence, depth+1)
+	case v.Is(eval.Record) && b.rank == built && v.Field("prompt", "system_prompt") != nil: // returned with facts about it
+		prompt := v.Field("prompt", "system_prompt")
+		b.addBlocks(prompt.Value(), prompt.Site, role, presence, depth+1)
 	case v.Is(eval.Record):
 	case v.Is(eval.Symbol) && isBoundary(v.Name):
 		if first > 0 {

@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/ctxls/ctxls/internal/code/rewrite"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/template"
+	"github.com/ctxls/ctxls/internal/workspace"
 )
 
 // handlerNames are what the function that runs a tool is called.
@@ -218,6 +220,9 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 
 func (b *builder) reportFiles(fn *eval.Value, name string, files []*eval.Taint) {
 	_, isBranch := b.at.Node.(*ir.Binary) // its function's parameters are not the tool's
+	if len(files) == 0 || capsEveryResult(b.e.View()) {
+		return
+	}
 	for _, t := range files {
 		read := facts.Read{Kind: facts.ToolRead, What: t.What, By: name}
 		head := fn.Beside(fn.Node.(*ir.Func).ParamsRange)
@@ -231,4 +236,22 @@ func (b *builder) reportFiles(fn *eval.Value, name string, files []*eval.Taint) 
 			b.offer(facts.Bound, t.Span, rewrite.In(t.Unit()).BoundRead(fn.Node.(*ir.Func), t.Node))
 		}
 	}
+}
+
+// capsEveryResult reports whether the project has a function that is named for
+// cutting any tool's result. Where that applies cannot be followed, so a read is unknown.
+func capsEveryResult(v *workspace.View) bool {
+	for _, form := range []string{"truncate_tool_%s", "truncateTool%s", "limit_tool_%s", "limitTool%s", "apply_tool_%s_budget", "applyTool%sBudget"} {
+		for _, noun := range []string{"Result", "Output"} {
+			name := fmt.Sprintf(form, noun)
+			spellings := []string{name, strings.ToUpper(name[:1]) + name[1:]}
+			if strings.Contains(name, "_") {
+				spellings = []string{strings.ToLower(name), "_" + strings.ToLower(name)}
+			}
+			if slices.ContainsFunc(spellings, func(word string) bool { return len(v.Mentions(word)) > 0 }) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -54,7 +54,7 @@ func (f *finder) function(n *ir.Func) {
 		f.add(n, built, func(b *builder) { b.blocks(returned(b), b.at.Beside(n.NameRange), "system") })
 	case n.DecoratedWith("list_tools"):
 		f.add(n, carried, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
-	case template.HasWord(n.Name, "definitions", "defs", "schemas", "specs", "declarations") && template.HasWord(owner+" "+n.Name, "tool", "tools", "toolbox"):
+	case template.HasWord(n.Name, "definitions", "defs", "schemas", "specs", "declarations") && template.HasWord(owner+" "+n.Name+" "+elementType(n), "tool", "tools", "toolbox"):
 		f.add(n, built, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
 	case template.HasWord(n.Name, "tools") && template.HasWord(n.Name, "get", "load") && template.HasWord(f.unit.Source.Path+" "+owner+" "+n.Name, "mcp"):
 		f.add(n, built, func(b *builder) { b.serverTools(b.at.Beside(n.NameRange), returned(b)) })
@@ -78,11 +78,15 @@ var listerNames = names{"tools", "get_tools", "all_tools", "list_tools", "list",
 // listsOwnTools reports whether a Go method is like Tools() []Tool. Such methods are
 // called through interfaces and stored results, where a request's sink loses the trail.
 func listsOwnTools(fn *ir.Func) bool {
-	if fn.Receiver == nil || len(fn.Results) == 0 || !listerNames.has(fn.Name) {
-		return false
+	return fn.Receiver != nil && listerNames.has(fn.Name) && strings.HasSuffix(elementType(fn), "Tool")
+}
+
+// elementType names what a function is declared to return a list of, if anything.
+func elementType(fn *ir.Func) string {
+	if len(fn.Results) == 0 || fn.Results[0].Type == nil || fn.Results[0].Type.Kind != ir.ListType {
+		return ""
 	}
-	result := fn.Results[0].Type
-	return result != nil && result.Kind == ir.ListType && strings.HasSuffix(result.Elem.BaseName(), "Tool")
+	return fn.Results[0].Type.Elem.BaseName()
 }
 
 func returnsLiteral(fn *ir.Func) bool {

@@ -226,6 +226,10 @@ func (c *Call) collectionMethod(v *Value, at Site) *Value {
 		return c.mapped(asList(), c.Arg(0), c.Name == "flatMap")
 	case "filter":
 		return c.filtered(asList())
+	case "submit": // to an executor
+		if c.Arg(0).Is(Func) {
+			return c.callArgument(0)
+		}
 	case "reduce":
 		return c.reduced(asList())
 	case "then":

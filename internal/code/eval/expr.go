@@ -200,7 +200,7 @@ func (s Site) operate(op string, left, right Site) *Value {
 		taints = drop(taints, assemble.Clock) // a duration, which may well be steady
 	}
 	const secondsInDay = 24 * 60 * 60
-	if (op == "/" || op == "//") && s.frame.number(right.Node, 0) >= secondsInDay {
+	if (op == "/" || op == "//") && slices.Contains([]int{secondsInDay, 1000 * secondsInDay}, s.frame.number(right.Node, 0)) {
 		return s.showClock(s.unknown(taints...), assemble.Day)
 	}
 	return s.unknown(taints...)

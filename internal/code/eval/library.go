@@ -34,7 +34,7 @@ func buildLibrary() map[string]model {
 	addTemplateFunctions(add)
 	addHookFunctions(add)
 
-	add("asdict vars deepcopy copy.copy structuredClone Promise.resolve Promise.all asyncio.wait_for Object.freeze useCallback "+
+	add("MappingProxyType asdict vars deepcopy copy.copy structuredClone Promise.resolve Promise.all asyncio.wait_for Object.freeze useCallback "+
 		"template.Must slices.Clone slices.Clip slices.Compact maps.Clone iter param.NewOpt lo.ToPtr abs int float round Number "+
 		"Math.floor Math.round Math.ceil", argumentAt(0))
 	add("cast", argumentAt(1))

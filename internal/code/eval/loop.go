@@ -36,7 +36,9 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 			order = union(order, []*Taint{calls[i].completion()})
 		}
 	}
-	order = union(order, f.arrivals(loop))
+	if arrivals := f.arrivals(loop); len(arrivals) > 0 { // a channel is made empty, but does not stay so
+		items, order = []*Item{f.unknown(loop.Range).anyItem()}, arrivals
+	}
 	if loop.Concurrent != nil {
 		order = union(order, []*Taint{f.at(loop.Concurrent).completion()})
 	}
