@@ -21,6 +21,7 @@ import (
 type bench struct {
 	ctxls, agnix, agnixServer string
 	agents, large             string
+	edited                    []string
 	scratch                   string
 }
 
@@ -31,7 +32,12 @@ func main() {
 	flag.StringVar(&b.agnix, "agnix", "", "the agnix `binary`, to compare with")
 	flag.StringVar(&b.agnixServer, "agnix-lsp", "", "the agnix-lsp `binary`, to compare with")
 	flag.StringVar(&b.large, "large", "", "a large `repository` with a CLAUDE.md, for the server's memory")
-	only := flag.String("only", "", "run the groups that match this `pattern`: check, markdown, code, tokens, large, growth")
+	flag.Func("edit", "a `file` of a real repository, to time edits in; may be repeated", func(file string) error {
+		abs, err := filepath.Abs(file)
+		b.edited = append(b.edited, abs)
+		return err
+	})
+	only := flag.String("only", "", "run the groups that match this `pattern`: check, markdown, code, tokens, large, real, growth")
 	flag.Parse()
 	if err := b.run(*only); err != nil {
 		log.Fatal("bench: ", err)
@@ -61,7 +67,7 @@ func (b *bench) run(only string) error {
 		run  func() error
 	}{
 		{"check", b.check}, {"markdown", b.editMarkdown}, {"code", b.editCode},
-		{"tokens", b.countTokens}, {"large", b.largeRepository}, {"growth", b.growth},
+		{"tokens", b.countTokens}, {"large", b.largeRepository}, {"real", b.editRealFiles}, {"growth", b.growth},
 	} {
 		if !wanted.MatchString(group.name) {
 			continue

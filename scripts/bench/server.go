@@ -6,9 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -133,42 +130,5 @@ func timeRequests(c *client, text, subject string) error {
 	report("Code action, "+subject, action, series{}, target{95, 5})
 	report("Preview refresh, "+subject, preview, series{}, target{95, 5})
 	report("Slowest other request, "+subject, rest, series{}, target{})
-	return nil
-}
-
-func (b *bench) largeRepository() error {
-	const edits = 10_000
-	if b.large == "" {
-		return nil
-	}
-	s, err := timeCommands(b.large, 3, []string{b.ctxls, "check"})
-	if err != nil {
-		return err
-	}
-	report("`check` on the large repository", s[0], series{}, target{50, 1500}, verdict("300 MB", s[0].peak <= 300<<20))
-
-	saved, err := os.ReadFile(filepath.Join(b.large, "CLAUDE.md"))
-	if err != nil {
-		return err
-	}
-	c := b.serve(b.large, "CLAUDE.md", string(saved))
-	var typing series
-	var early, late int64
-	for c.err == nil && c.version < edits {
-		typing.wall = append(typing.wall, c.edit(typed(string(saved)+cursor, c.version)))
-		if c.version%250 == 1 {
-			c.call("textDocument/codeLens", c.document())
-			late = c.memory()
-			typing.peak = max(typing.peak, late)
-		}
-		if c.version <= edits/10 {
-			early = late
-		}
-	}
-	if err := c.close(); err != nil {
-		return err
-	}
-	work := fmt.Sprintf("%d edits of its CLAUDE.md: %s early on, %s at the end", c.version, megabytes(early), megabytes(late))
-	report(work, typing, series{}, target{}, verdict("150 MB", typing.peak <= 150<<20))
 	return nil
 }
