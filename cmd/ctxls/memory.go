@@ -10,15 +10,19 @@ import (
 )
 
 // collectLess suits a command that makes one pass. Most end before any collection.
-func collectLess(*cobra.Command, []string) { paceCollector(128<<20, 100) }
+func collectLess(*cobra.Command, []string) {
+	paceCollector(func(live int) int { return max(128<<20, 2*live) })
+}
 
 // collectSteadily suits a server. A small heap is not collected every few
 // keystrokes, and a large one stays close to what it uses.
-func collectSteadily(*cobra.Command, []string) { paceCollector(24<<20, 50) }
+func collectSteadily(*cobra.Command, []string) {
+	paceCollector(func(live int) int { return max(24<<20, min(5*live/2, 68<<20), 3*live/2) })
+}
 
-// paceCollector lets the heap grow between garbage collections to floor bytes, or
-// by a percentage if that is more. Go has a setting only for the percentage.
-func paceCollector(floor, percent int) {
+// paceCollector lets the heap grow between garbage collections to a goal that
+// depends on the live bytes. Go has a setting only for a fixed percentage.
+func paceCollector(goal func(liveBytes int) int) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
@@ -26,7 +30,7 @@ func paceCollector(floor, percent int) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	var adjust func(liveBytes int)
 	adjust = func(liveBytes int) {
-		debug.SetGCPercent(max(percent, 100*(floor-liveBytes)/max(liveBytes, smallestHeap)))
+		debug.SetGCPercent(100 * (goal(liveBytes) - liveBytes) / max(liveBytes, smallestHeap))
 		runtime.AddCleanup(new(*int), func(struct{}) { // runs after the next collection
 			metrics.Read(live)
 			adjust(int(live[0].Value.Uint64()))
