@@ -136,7 +136,9 @@ func (w *Workspace) Buffer(name string) (string, bool) {
 
 // DropBuffer goes back to the file on disk.
 func (w *Workspace) DropBuffer(name string) {
-	name = w.real(name)
+	if _, open := w.buffers[name]; !open { // else it may have become a link since
+		name = w.real(name)
+	}
 	delete(w.buffers, name)
 	if onDisk := w.stamp(name); onDisk != (stamp{}) && onDisk.mode.IsRegular() {
 		w.touchFile(name) // it stays in its folder's listing
