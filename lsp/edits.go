@@ -117,6 +117,7 @@ func (s *server) fixAll(only uri.URI) (edit *protocol.WorkspaceEdit, fixed int) 
 			}
 			return slices.ContainsFunc(spans, func(at assemble.Span) bool { return at.Path == name })
 		}})
+		p.outdated = true // the tried files must be read again, or polling would not look at them
 		var edits []text.Edit
 		analysed := map[string]*workspace.File{}
 		for _, change := range outcome.Changes {

@@ -54,12 +54,6 @@ func (p *project) add(d *document) {
 		p.Touch(name) // it may be newer than the last look at the disk, and a link
 	}
 	p.resolve(p.View(), d)
-	if i := slices.IndexFunc(p.documents, func(other *document) bool { return other.name == d.name }); i >= 0 {
-		d.saved = p.documents[i].saved
-	} else {
-		p.drop(d.name) // of a document that was closed since the last pass
-		p.readSaved(d)
-	}
 	p.documents = append(p.documents, d)
 }
 
@@ -75,10 +69,14 @@ func (p *project) resolve(v *workspace.View, d *document) {
 	}
 }
 
-func (p *project) readSaved(d *document) {
-	d.saved = ""
-	if file, err := p.View().Read(d.name); err == nil {
-		d.saved = file.Text
+// readSaved follows the disk under the documents. An editor reloads a file that
+// another program wrote by an edit, with no word of a save.
+func (p *project) readSaved() {
+	v := p.View()
+	for _, d := range p.documents {
+		if saved := v.Saved(d.name); saved != d.saved {
+			d.saved, p.saved = saved, nil
+		}
 	}
 }
 
@@ -152,6 +150,7 @@ func (p *project) overlayDocuments() {
 		p.overlay(name, d.text)
 	}
 	p.nameSkippedFiles()
+	p.readSaved()
 }
 
 // nameSkippedFiles has the engine check the open files that it would skip, such
@@ -186,14 +185,15 @@ func (p *project) savedAgents() map[string]*assemble.Agent {
 	for name, d := range p.open {
 		if d.dirty() {
 			p.drop(name)
-			p.readSaved(d)
 		}
 	}
-	p.saved = byName(p.Assemble(p.query).Agents)
+	saved := byName(p.Assemble(p.query).Agents)
 	for name, d := range p.open {
 		p.overlay(name, d.accepted)
 	}
-	return p.saved
+	p.readSaved() // polling looks only at what has been read
+	p.saved = saved
+	return saved
 }
 
 // file is the text that the result's spans in a file refer to, or nil.

@@ -42,7 +42,7 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 		d.setText(*params.Text)
 		d.unsure = false
 	}
-	d.saved, d.trusted = d.text[bomSize(d.text):], true
+	d.trusted = true
 	s.touch(d.uri.FsPath())
 	d.project.Touch(d.name)
 }

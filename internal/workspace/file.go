@@ -64,6 +64,7 @@ type fileResult struct {
 	file  *File
 	err   error
 	stamp stamp
+	saved string // the text on disk, under any buffer
 }
 
 // A stamp changes when a file on disk does.
@@ -76,19 +77,27 @@ type stamp struct {
 // Read returns a file. A missing one gives [fs.ErrNotExist]. The error does not
 // repeat the name.
 func (v *View) Read(name string) (*File, error) {
+	r := v.read(name)
+	return r.file, r.err
+}
+
+// Saved returns the text that a file has on disk whatever its buffer holds, or "".
+func (v *View) Saved(name string) string { return v.read(name).saved }
+
+func (v *View) read(name string) fileResult {
 	name, kind, err := v.resolve(name)
 	if err != nil {
-		return nil, err
+		return fileResult{err: err}
 	}
 	if !kind.IsRegular() { // opening a named pipe would hang
-		return nil, ErrNotRegular
+		return fileResult{err: ErrNotRegular}
 	}
-	r := Memo(v, fileKey(name), func(*View) fileResult { return v.w.load(name) })
-	return r.file, r.err
+	return Memo(v, fileKey(name), func(*View) fileResult { return v.w.load(name) })
 }
 
 func (w *Workspace) load(name string) fileResult {
 	content, stamp, err := w.readDisk(name)
+	saved := strings.TrimPrefix(content, BOM)
 	if buffer, ok := w.buffers[name]; ok {
 		buffer = strings.TrimPrefix(buffer, BOM)
 		if strings.HasPrefix(content, BOM) {
@@ -105,7 +114,10 @@ func (w *Workspace) load(name string) fileResult {
 		return fileResult{err: err, stamp: stamp}
 	}
 	file, err := NewFile(name, content)
-	return fileResult{file, err, stamp}
+	if err != nil {
+		saved = "" // a binary file is not kept
+	}
+	return fileResult{file, err, stamp, saved}
 }
 
 // NewFile makes a file of its bytes, unless they are too many or are not text.
