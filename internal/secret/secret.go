@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"strings"
@@ -21,9 +22,10 @@ var (
 			label  = words + quote + `(?:[=:]|\s=)\s*`
 			header = `\s(?-i:-H|--header)\s+` + quote + `[\w-]+:\s*`
 			login  = `\s(?-i:-u|--user)\s+` + quote + `[\w.@-]+:`
+			value  = `[!@#%^+]*\w[^\s"'\x60\\;&|,()<>{}[\]]*`
 		)
 		return regexp.MustCompile(`(?i)(?:` + flag + `|` + label + `|` + header + `|` + login + `)` + quote +
-			`(?:bearer |basic |token )?(\w[\w.~+/=-]*)|://[^/:@\s]*:([^/@\s]+)@`)
+			`(?:bearer |basic |token )?(` + value + `)|://[^/:@\s]*:([^/@\s]+)@`)
 	})
 )
 
@@ -32,23 +34,35 @@ func Named(variable string) bool { return name().MatchString(variable) }
 
 // Inline returns the values in "--api-key X", "token=X", "-H 'Name: X'",
 // "-u user:X" and a URL's password.
-func Inline(command string) []string {
-	if !strings.ContainsAny(command, "=:-") { // most commands, which need not wait for the pattern to compile
-		return nil
-	}
-	var values []string
-	for _, m := range inline().FindAllStringSubmatch(command, -1) {
-		values = append(values, m[1]+m[2])
+func Inline(command string) (values []string) {
+	for start, end := range inlineSpans(command) {
+		values = append(values, command[start:end])
 	}
 	return values
 }
 
 // Hide replaces those values, for a message that quotes a command.
 func Hide(command string) string {
-	for _, value := range Inline(command) {
-		command = strings.ReplaceAll(command, value, "***")
+	var hidden strings.Builder
+	from := 0
+	for start, end := range inlineSpans(command) {
+		hidden.WriteString(command[from:start] + "***")
+		from = end
 	}
-	return command
+	return hidden.String() + command[from:]
+}
+
+func inlineSpans(command string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		if !strings.ContainsAny(command, "=:-") { // most commands, which need not wait for the pattern to compile
+			return
+		}
+		for _, m := range inline().FindAllStringSubmatchIndex(command, -1) {
+			if !yield(max(m[2], m[4]), max(m[3], m[5])) { // the group that did not match is at -1
+				return
+			}
+		}
+	}
 }
 
 // MayHold reports whether a file is of a kind that gives variables, headers or

@@ -9,6 +9,7 @@ func TestInline(t *testing.T) {
 	for command, want := range map[string]string{
 		`API_TOKEN=abc date`:                           "abc",
 		`export DB_PASS='abc'`:                         "abc",
+		`export API_TOKEN='#a@b!c$d'; date`:            "#a@b!c$d",
 		`api_key = "abc"`:                              "abc",
 		`["serve", "--api-key", "abc"]`:                "abc",
 		`tool --auth-token abc --verbose`:              "abc",
@@ -27,12 +28,25 @@ func TestInline(t *testing.T) {
 	}
 }
 
+func TestHide(t *testing.T) {
+	for command, want := range map[string]string{
+		`git -c user.password='p@ss' status`:  `git -c user.password='***' status`,
+		`git -c a.token=ab -c b.token=abcd`:   `git -c a.token=*** -c b.token=***`,
+		`git log --grep=key:a --date=short`:   `git log --grep=key:*** --date=short`,
+		`git fetch https://me:abc@host; date`: `git fetch https://me:***@host; date`,
+	} {
+		if got := Hide(command); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func FuzzHide(f *testing.F) {
 	f.Add(`TOKEN=a curl -u me:b -H "X: c" https://me:d@host`)
 	f.Fuzz(func(t *testing.T, command string) {
 		hidden := Hide(command)
 		for _, value := range Inline(command) {
-			if !strings.Contains(value, "*") && strings.Contains(hidden, value) {
+			if !strings.Contains(value, "*") && strings.Count(hidden, value) >= strings.Count(command, value) {
 				t.Errorf("%q still has %q", hidden, value)
 			}
 		}
