@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func OpenPaths(paths []string, options workspace.Options) (*Engine, Scope, error
 	v := e.View()
 	scope := make(Scope, len(places))
 	for i, p := range places {
-		name := e.Rel(p.abs)
+		name := asListed(v, e.Rel(p.abs))
 		var err error
 		if scope[i], err = v.Resolve(name); err == nil && !v.IsDir(name) {
 			_, err = v.Read(name)
@@ -53,6 +54,21 @@ func OpenPaths(paths []string, options workspace.Options) (*Engine, Scope, error
 	}
 	e.SetNamed(scope)
 	return e, scope, nil
+}
+
+// asListed spells a path as its folders list it, which is the only way that a
+// workspace takes it. The disks of macOS and Windows take any letter case.
+func asListed(v *workspace.View, name string) string {
+	if _, err := v.Resolve(name); !errors.Is(err, fs.ErrNotExist) {
+		return name
+	}
+	dir, base := asListed(v, path.Dir(name)), path.Base(name)
+	for _, entry := range v.ReadDir(dir) {
+		if strings.EqualFold(entry.Name, base) {
+			return path.Join(dir, entry.Name)
+		}
+	}
+	return name
 }
 
 type place struct {
@@ -79,10 +95,6 @@ func locate(name string) (p place, err error) {
 		return p, err
 	}
 	p.abs = filepath.Join(dir, base)
-	// Windows takes a name in any case, and a workspace only as its folder lists it.
-	if listed, _ := filepath.EvalSymlinks(p.abs); strings.EqualFold(listed, p.abs) {
-		p.abs = listed
-	}
 	p.root, p.marked = workspace.FindRoot(dir)
 	return p, nil
 }

@@ -22,9 +22,17 @@ func (s Scope) Agents(r *Result) []*assemble.Agent {
 	return slices.DeleteFunc(slices.Clone(r.Agents), func(a *assemble.Agent) bool { return !s.reaches(a) })
 }
 
-// Files counts the examined files in the scope.
+// Files counts the examined files in the scope, and the named ones that a value
+// only passes through.
 func (s Scope) Files(r *Result) int {
-	return len(slices.DeleteFunc(r.Examined(), func(name string) bool { return !s.Holds(name) }))
+	names := slices.DeleteFunc(r.Examined(), func(name string) bool { return !s.Holds(name) })
+	for _, name := range s {
+		if r.File(name) != nil && !r.Config.Excludes(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return len(slices.Compact(names))
 }
 
 func (s Scope) reaches(a *assemble.Agent) bool {
