@@ -66,9 +66,14 @@ func newWordTable(files []*File) *wordTable {
 
 func extendHash(hash uint64, c byte) uint64 { return (hash + uint64(c)) * 0x9E3779B97F4A7C15 }
 
+// hashWord takes the first run of word bytes, as a table has "$ask" under "ask".
 func hashWord(word string) (hash uint64) {
 	for i := range len(word) {
-		hash = extendHash(hash, word[i])
+		if IsWordByte(word[i]) {
+			hash = extendHash(hash, word[i])
+		} else if hash != 0 {
+			break
+		}
 	}
 	return hash
 }
