@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -167,7 +168,9 @@ func (w *Workspace) Touch(name string) {
 }
 
 func (w *Workspace) touchFile(name string) {
-	w.noteChange(name)
+	if _, listed := slices.BinarySearch(w.listed, name); listed { // updateListing notes a new one
+		w.noteChange(name)
+	}
 	w.invalidate(fileKey(name))
 }
 

@@ -98,6 +98,11 @@ func TestMemoRedoesOnlyWhatChanged(t *testing.T) {
 		{"a new file with the word", func() { w.SetBuffer("d/e.py", "three") }, 4},
 		{"the loss of that file", func() { w.DropBuffer("d/e.py") }, 5},
 		{"a new file of the name", func() { w.SetBuffer("d/go.mod", "") }, 6},
+		{"a build that writes many skipped files", func() {
+			for i := range 300 {
+				w.Touch(fmt.Sprintf("dist/%d.js", i))
+			}
+		}, 6},
 	} {
 		step.change()
 		if pass(); runs != step.runs {
@@ -174,6 +179,15 @@ func TestMentionsSpansManyFilesAndManyChanges(t *testing.T) {
 		}
 		if got := w.View().Mentions("word0"); !slices.Equal(got, want) {
 			t.Fatalf("round %d: got %v, want %v", round, got, want)
+		}
+	}
+}
+
+func TestMentionsFindsJavaScriptNamesWithSigns(t *testing.T) {
+	v := open(t, map[string]string{"a.ts": "$ask(reply$, this.#own, a$b)", "b.ts": "ask(reply, own, a, b)"}).View()
+	for _, word := range []string{"$ask", "reply$", "#own", "a$b"} {
+		if got := v.Mentions(word); !slices.Equal(got, []string{"a.ts"}) {
+			t.Errorf("%s is in %v", word, got)
 		}
 	}
 }
