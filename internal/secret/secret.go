@@ -57,12 +57,28 @@ func inlineSpans(command string) iter.Seq2[int, int] {
 		if !strings.ContainsAny(command, "=:-") { // most commands, which need not wait for the pattern to compile
 			return
 		}
+		end := 0
 		for _, m := range inline().FindAllStringSubmatchIndex(command, -1) {
-			if !yield(max(m[2], m[4]), max(m[3], m[5])) { // the group that did not match is at -1
+			start := max(m[2], m[4]) // the group that did not match is at -1
+			if start < end {
+				continue
+			}
+			if end = quotedEnd(command, start, max(m[3], m[5])); !yield(start, end) {
 				return
 			}
 		}
 	}
+}
+
+// quotedEnd takes a value that opens a quote up to the closing one.
+func quotedEnd(command string, start, end int) int {
+	line, _, _ := strings.Cut(command[end:], "\n")
+	if quote := command[start-1]; quote == '"' || quote == '\'' {
+		if i := strings.IndexByte(line, quote); i >= 0 {
+			return end + len(strings.TrimRight(line[:i], `\`))
+		}
+	}
+	return end
 }
 
 // MayHold reports whether a file is of a kind that gives variables, headers or

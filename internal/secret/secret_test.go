@@ -31,6 +31,8 @@ func TestInline(t *testing.T) {
 func TestHide(t *testing.T) {
 	for command, want := range map[string]string{
 		`git -c user.password='p@ss' status`:  `git -c user.password='***' status`,
+		`PASSWORD='a b&c;key=d' date`:         `PASSWORD='***' date`,
+		`TOKEN=\"a b\" date`:                  `TOKEN=\"***\" date`,
 		`git -c a.token=ab -c b.token=abcd`:   `git -c a.token=*** -c b.token=***`,
 		`git log --grep=key:a --date=short`:   `git log --grep=key:*** --date=short`,
 		`git fetch https://me:abc@host; date`: `git fetch https://me:***@host; date`,
