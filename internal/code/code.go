@@ -100,7 +100,8 @@ func distinct(results []*result) []*facts.Set {
 		}
 		isNew := func(s assemble.Span) bool { return !covered[s] }
 		sortsTools = sortsTools || r.sortsTools
-		sortedLater := r.rank >= built && slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] }) || r.rank >= built && sortsTools && r.isToolOrder()
+		// Text that is written keeps its order, whatever is sorted afterwards.
+		sortedLater := r.rank >= built && r.isToolOrder() && (sortsTools || slices.ContainsFunc(r.spans, func(s assemble.Span) bool { return sorted[s] }))
 		sends = sends || r.rank < built && len(r.Agents) > 0
 		isDead := r.unused && sends // else its callers may be in another project
 		if r.rank == sent || len(r.Reads) > 0 || slices.ContainsFunc(r.spans, isNew) && !sortedLater && !isDead {

@@ -42,7 +42,8 @@ func (f *finder) systemMessage(n ir.Node, fields []ir.Field) {
 		}
 	case *ir.Call:
 		switch name := ir.LastName(outer.Fn); {
-		case name == "unshift", name == "insert" && f.unit.Text(outer.Args[0].Value) == "0":
+		case name == "unshift":
+		case (name == "insert" || name == "splice") && slices.Contains([]string{"0", "1"}, f.unit.Text(outer.Args[0].Value)): // still ahead of the history
 		case name == "append" && f.unit.Language == ir.Go:
 			addedTo = outer.Args[0].Value
 		case name == "append" || name == "push":

@@ -10,6 +10,7 @@ import (
 	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/eval"
 	"github.com/ctxls/ctxls/internal/code/ir"
+	"github.com/ctxls/ctxls/internal/code/lower"
 	"github.com/ctxls/ctxls/internal/code/rewrite"
 	"github.com/ctxls/ctxls/internal/facts"
 	"github.com/ctxls/ctxls/internal/template"
@@ -17,7 +18,7 @@ import (
 )
 
 // handlerNames are what the function that runs a tool is called.
-var handlerNames = names{"execute", "exec", "run", "arun", "call", "invoke", "ainvoke", "forward", "handler", "handle", "func", "fn", "callback"}
+var handlerNames = names{"execute", "exec", "run", "arun", "call", "invoke", "ainvoke", "forward", "handler", "handle", "func", "fn", "callback", "invokable_run"}
 
 // readToolNames are what a model calls a tool that reads a file.
 var readToolNames = names{"read_file", "file_read", "view_file", "read_text_file"}
@@ -34,7 +35,7 @@ func (f *finder) toolDefinition(n ir.Node) {
 		f.dispatchBranch(n)
 	}
 	fn, ok := n.(*ir.Func)
-	if !ok || len(fn.Params) == 0 {
+	if !ok || len(fn.Params) == 0 && (!handlerNames.has(fn.Name) || !strings.Contains(f.unit.Text(fn), "this.params")) {
 		return
 	}
 	if name, isTool := f.toolName(fn); isTool && mayReach(f.unit.Text(fn)) {
@@ -85,7 +86,11 @@ func (f *finder) dispatchBranch(branch *ir.If) {
 	body := ir.Range{Start: branch.Then[0].Pos().Start, End: branch.Then[len(branch.Then)-1].Pos().End}
 	f.add(test, built, func(b *builder) {
 		v := b.e.Function(b.unit, fn)
-		b.reportFiles(v, name.Value, v.WholeFilesIn(body))
+		files := v.WholeFilesIn(body)
+		if len(files) == 0 {
+			files = v.WholeFilesSent(body, test.X)
+		}
+		b.reportFiles(v, name.Value, files)
 	})
 }
 
@@ -104,7 +109,7 @@ func (f *finder) isNamedLikeReadTool(fn *ir.Func) bool {
 		f.owner(fn) != "" && !template.HasWord(f.owner(fn), "tool", "tools", "toolset", "toolkit", "handler") {
 		return false
 	}
-	return isAmongTools(f.unit.Source.Path) || strings.HasPrefix(fn.Name, "handle") && scan(f.unit.Text(fn)).has(`"text"`, "'text'") ||
+	return isAmongTools(f.unit.Source.Path) || strings.HasPrefix(fn.Name, "handle") && scan(f.unit.Text(fn)).has(`"text"`, "'text'", "CallToolResult") ||
 		strings.Contains(f.unit.Source.Text, `"description"`) && strings.Contains(f.unit.Source.Text, `"read_file"`)
 }
 
@@ -220,7 +225,7 @@ func (b *builder) toolResult(fn *eval.Value, name string) {
 
 func (b *builder) reportFiles(fn *eval.Value, name string, files []*eval.Taint) {
 	_, isBranch := b.at.Node.(*ir.Binary) // its function's parameters are not the tool's
-	if len(files) == 0 || capsEveryResult(b.e.View()) {
+	if len(files) == 0 || capsEveryResult(b.e.View(), fn.Unit().Language) {
 		return
 	}
 	for _, t := range files {
@@ -238,9 +243,12 @@ func (b *builder) reportFiles(fn *eval.Value, name string, files []*eval.Taint) 
 	}
 }
 
-// capsEveryResult reports whether the project has a function that is named for
+// capsEveryResult reports whether the project has a function, in the tool's language, that is named for
 // cutting any tool's result. Where that applies cannot be followed, so a read is unknown.
-func capsEveryResult(v *workspace.View) bool {
+func capsEveryResult(v *workspace.View, language ir.Language) bool {
+	isMentioned := func(word string) bool {
+		return slices.ContainsFunc(v.Mentions(word), func(file string) bool { return lower.Language(file) == language })
+	}
 	for _, form := range []string{"truncate_tool_%s", "truncateTool%s", "limit_tool_%s", "limitTool%s", "apply_tool_%s_budget", "applyTool%sBudget"} {
 		for _, noun := range []string{"Result", "Output"} {
 			name := fmt.Sprintf(form, noun)
@@ -248,7 +256,7 @@ func capsEveryResult(v *workspace.View) bool {
 			if strings.Contains(name, "_") {
 				spellings = []string{strings.ToLower(name), "_" + strings.ToLower(name)}
 			}
-			if slices.ContainsFunc(spellings, func(word string) bool { return len(v.Mentions(word)) > 0 }) {
+			if slices.ContainsFunc(spellings, isMentioned) {
 				return true
 			}
 		}

@@ -16,7 +16,7 @@ type scan string
 
 // mayHaveSink spares most files from being parsed.
 func (s scan) mayHaveSink(path string, own []config.Sink) bool {
-	return s.mayHavePrompt() || s.mayHaveTools() || s.mayDefineAgent() ||
+	return s.mayHavePrompt() || s.mayHaveTools() || s.mayDefineAgent() || s.mayWriteCatalog() ||
 		isReadToolFile(path) || s.has("handleReadFile(", "handle_read_file(") ||
 		strings.Contains(path, "ool") && s.has("def read_file", "def _read_file", "function readFile", "readFileImpl", "eReadFile", "readFileTool", "const readFile") ||
 		slices.ContainsFunc(own, func(sink config.Sink) bool { return s.has(lastPart(sink.Call)) })
@@ -28,7 +28,8 @@ func (s scan) mayHavePrompt() bool {
 		quoted := strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
 		return quoted && (around(before, after, 60).has("ole", "essage") || strings.HasSuffix(before[:len(before)-1], "("))
 	}
-	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n", "system.append(", "system.push(", "ystemMsg", "ystem_msg") ||
+	return s.goesOn("ystem", compounds...) || s.goesOn("YSTEM", compounds...) || s.has("ys_prompt", "ysPrompt", "dynamic_prompt", ".instructions\n", "system.append(", "system.push(", "ystemMsg", "ystem_msg", "-system-prompt", "essage.system(") ||
+		s.has("You are ") && s.formatsClock() ||
 		s.any("system", isRole) || s.any("developer", isRole) || s.has("WithInstruction", "RoleSystem", ".SYSTEM", "ole.System") ||
 		s.inRequest("ystem") || s.inRequest("nstructions") || s.inRequest("nstruction") || s.inRequest("reamble")
 }
@@ -39,11 +40,11 @@ func (s scan) mayHaveTools() bool {
 	}
 	return s.inRequest("ools") || s.has("ools())", "ools(),") && s.has("istory", "essages") ||
 		s.has("]Tool {", ".Tool {", "Tool, error) {") && s.has("map[") && s.has("ools(", "List(", "All(") ||
-		s.has("bind_tools", "bindTools", "WithTools", "registerTool", "add_tool") ||
-		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
+		s.has("bind_tools", "bindTools", "WithTools", "SetTools(", "setTools(", "set_tools(", "registerTool", "add_tool") ||
+		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "ession.Tools(", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
-		s.mayDefineTool() && s.mayComputeDescription() ||
+		s.mayDefineTool() && (s.mayComputeDescription() || s.formatsClock() || s.has("Description:") && s.has("range ") && s.has("strings.Join(", "strings.Builder")) ||
 		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", "os.Open(", ".text()")
 }
 
@@ -66,8 +67,8 @@ func around(before, after string, reach int) scan {
 }
 
 func (s scan) mayDefineTool() bool {
-	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'", "read_file:") ||
-		s.usesKey("escription") && s.has("execute", "handler")
+	return s.has("@tool", ".tool", "_tool\n", "_tool\r", "tool(", "Tool(", "Tool)", "Tool:", "Tool {", "Tool = {", "ToolInvocation", "Tool<", "Tool[", "ToolSpec", "ToolHandler", `"read_file"`, "'read_file'", "read_file:") ||
+		s.usesKey("escription") && s.has("execute", "handler") || s.has("async description(")
 }
 
 // mayComputeDescription reports whether a description is a method, a call or has a slot.
@@ -77,6 +78,9 @@ func (s scan) mayComputeDescription() bool {
 		if strings.HasPrefix(line, "() string {") || strings.HasPrefix(line, "(self") || strings.HasPrefix(line, "()") && strings.HasSuffix(before, "get d") {
 			rest = strings.TrimSpace(rest[:min(len(rest), 40)])
 			return !strings.Contains(line, "return") && !strings.HasPrefix(rest, `return "`)
+		}
+		if strings.HasPrefix(line, "(") && strings.HasSuffix(before, "async d") {
+			return true
 		}
 		value := strings.TrimLeft(line, `"':= `)
 		if !isKey(before, after) || value == "" {
@@ -91,6 +95,19 @@ func (s scan) mayComputeDescription() bool {
 		name, _, isCall := strings.Cut(value, "(")
 		return strings.HasPrefix(value, `f"`) || isCall && !strings.ContainsAny(name, " .")
 	})
+}
+
+// formatsClock reports whether the present time may be written as text.
+func (s scan) formatsClock() bool {
+	return s.has("new Date()", "datetime.now(", "utcnow(", "date.today(", "time.Now().Format(", "UTC().Format(")
+}
+
+func (s scan) mayWriteCatalog() bool {
+	isCatalog := func(before, after string) bool {
+		name, _, isCall := strings.Cut(after[:min(len(after), 24)], "(")
+		return isCall && !strings.ContainsAny(name, " .\n") && (strings.Contains(name, "rompt") || strings.HasSuffix(before, "vailableS") || strings.HasSuffix(before, "available_s"))
+	}
+	return s.any("kills", isCatalog) || s.any("ools", isCatalog) || s.has(") Instructions() string") && s.has("range ")
 }
 
 func (s scan) mayDefineAgent() bool {

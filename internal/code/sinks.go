@@ -19,6 +19,7 @@ const (
 	shaped              // anything with the keys of a request
 	carried             // a system message, or one field of a request
 	built               // a function or a variable that is named for what it holds
+	worded              // a text that reads like a system prompt
 )
 
 // A sink is a place where text or tools are handed to a model.
@@ -70,6 +71,9 @@ func (f *finder) visit(n ir.Node) {
 		f.record(n)
 	case *ir.List:
 		f.pair(n)
+		f.commandLine(n.Items)
+	case *ir.Concat:
+		f.persona(n)
 	case *ir.Cond:
 		f.rewrittenMessage(n)
 	case *ir.Assign:
@@ -95,6 +99,15 @@ func (f *finder) enclosingFunc() *ir.Func {
 	for _, outer := range slices.Backward(f.path) {
 		if fn, ok := outer.(*ir.Func); ok {
 			return fn
+		}
+	}
+	return nil
+}
+
+func (f *finder) enclosingClass() *ir.Class {
+	for _, outer := range slices.Backward(f.path) {
+		if class, ok := outer.(*ir.Class); ok {
+			return class
 		}
 	}
 	return nil

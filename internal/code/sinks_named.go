@@ -3,6 +3,7 @@ package code
 import (
 	"strings"
 
+	"github.com/ctxls/ctxls/assemble"
 	"github.com/ctxls/ctxls/internal/code/eval"
 	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -37,6 +38,8 @@ func (f *finder) assign(n *ir.Assign) {
 		f.add(n, carried, func(b *builder) { b.addition(f.added(n)) })
 	case holder != "" && promptKeys.has(name) && !isPassedOn(n.Value) && !f.inMiddleware():
 		f.systemPrompt(n, n.Value, carried)
+	case name == "description" && (holder == "self" || holder == "this") && f.enclosingClass() != nil && strings.HasSuffix(f.enclosingClass().Name, "Tool"):
+		f.description(n.Value)
 	case holder != "":
 		f.schemaArray(name, n.Value)
 	case namesSystemPrompt(name) && !f.inMiddleware():
@@ -50,7 +53,7 @@ func (f *finder) function(n *ir.Func) {
 	switch {
 	case len(n.Body) == 0 || n.Name == "":
 	case n.DecoratedWith("system_prompt", "instructions") && !strings.Contains(f.unit.Source.Text, "cache_instructions"),
-		n.DecoratedWith("dynamic_prompt"), namesSystemPrompt(n.Name) && !f.inMiddleware():
+		n.DecoratedWith("dynamic_prompt"), (namesSystemPrompt(n.Name) || getsSystemMessage(n)) && !f.inMiddleware():
 		f.add(n, built, func(b *builder) { b.blocks(returned(b), b.at.Beside(n.NameRange), "system") })
 	case n.DecoratedWith("list_tools"):
 		f.add(n, carried, func(b *builder) { b.tools(b.at.Beside(n.NameRange), returned(b)) })
@@ -60,8 +63,30 @@ func (f *finder) function(n *ir.Func) {
 		f.add(n, built, func(b *builder) { b.serverTools(b.at.Beside(n.NameRange), returned(b)) })
 	case ir.SameName(n.Name, "description") && strings.HasSuffix(owner, "Tool") && !returnsLiteral(n):
 		f.description(n)
+	case writesCatalog(n):
+		f.add(n, built, func(b *builder) { b.catalog(b.at.Beside(n.NameRange), returned(b).First()) })
 	case listsOwnTools(n):
 		f.add(n, built, func(b *builder) { b.offeredTools(b.at.Beside(n.NameRange), returned(b)) })
+	}
+}
+
+// persona finds a text that opens as system prompts do, for a clock in it.
+func (f *finder) persona(text *ir.Concat) {
+	if len(text.Parts) < 2 || template.HasWord(f.variable()+" "+f.name(text), "user", "human", "message") {
+		return
+	}
+	if first, ok := text.Parts[0].(*ir.Str); ok && strings.HasPrefix(strings.TrimSpace(first.Value), "You are ") && scan(f.unit.Source.Text).formatsClock() {
+		f.add(text, worded, (*builder).persona)
+	}
+}
+
+func (b *builder) persona() {
+	b.system(b.at, "system")
+	b.agent.OneShot = true // no conversation is in sight
+	for _, u := range b.uses {
+		if u.Source != assemble.Clock {
+			u.cause.Volatility = assemble.Unknown
+		}
 	}
 }
 
@@ -71,6 +96,13 @@ func (f *finder) added(n *ir.Assign) ir.Expr {
 		return sum.Y
 	}
 	return n.Value
+}
+
+// writesCatalog reports whether a function is named for the part of a prompt that lists skills or tools.
+func writesCatalog(fn *ir.Func) bool {
+	return fn.Receiver != nil && fn.Name == "Instructions" ||
+		template.HasWord(fn.Name, "skills", "tools") && template.HasWord(fn.Name, "prompt") ||
+		template.HasWord(fn.Name, "skills") && template.HasWord(fn.Name, "available") && template.HasWord(fn.Name, "build", "format", "generate", "render")
 }
 
 var listerNames = names{"tools", "get_tools", "all_tools", "list_tools", "list", "all", "get_all"}

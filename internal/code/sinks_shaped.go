@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctxls/ctxls/internal/code/eval"
+	"github.com/ctxls/ctxls/internal/code/flow"
 	"github.com/ctxls/ctxls/internal/code/ir"
 	"github.com/ctxls/ctxls/internal/config"
 	"github.com/ctxls/ctxls/internal/template"
@@ -29,18 +30,24 @@ func (f *finder) call(n *ir.Call) {
 		})
 		return
 	}
+	if (name == "push" || name == "append") && len(n.Args) >= 2 {
+		f.commandLine([]ir.Expr{n.Args[len(n.Args)-2].Value, n.Args[len(n.Args)-1].Value})
+	}
+	if text := f.describedBy(n, name); text != nil {
+		f.description(text)
+	}
 	switch {
-	case makesSystemMessage(name), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && template.HasWord(name, "message", "text", "content"):
+	case makesSystemMessage(name), name == "system" && strings.HasSuffix(f.unit.Text(n.Fn), "Message.system"), len(n.Args) >= 2 && n.Args[0].Key == nil && isSystemRole(n.Args[0].Value) && template.HasWord(name, "message", "text", "content"):
 		f.systemMessage(n, nil)
 	case (name == "append" || name == "push") && len(n.Args) == 1 && f.isSystemField(n.Fn):
 		f.add(n, built, func(b *builder) { b.addition(n.Args[0].Value) })
-	case name == "bind_tools" || name == "bindTools" || name == "WithTools":
+	case name == "bind_tools" || name == "bindTools" || name == "WithTools" || len(n.Args) == 1 && setsTools(n.Fn):
 		if len(n.Args) > 0 {
 			f.toolList(n, n.Args[0].Value, carried)
 		}
 	case len(n.Args) == 1 && setsPrompt(name) && !namesSystemPrompt(ir.LastName(n.Args[0].Value)): // else it is a sink where it is named
 		f.systemPrompt(n, n.Args[0].Value, carried)
-	case ir.SameName(name, "list_tools") && f.loadsServerTools():
+	case (ir.SameName(name, "list_tools") || name == "Tools" && len(n.Args) == 2) && f.loadsServerTools():
 		f.add(n, built, func(b *builder) { b.serverTools(b.at, b.at.Value().First()) })
 	case name == "setRequestHandler" && len(n.Args) == 2 && strings.Contains(f.unit.Text(n.Args[0].Value), "ListTools"):
 		f.toolList(n, n.Args[1].Value, carried)
@@ -51,17 +58,41 @@ func (f *finder) call(n *ir.Call) {
 	}
 }
 
+// commandLine finds the system prompt among the arguments for an agent's program.
+func (f *finder) commandLine(args []ir.Expr) {
+	if i := slices.IndexFunc(args, isPromptFlag); i >= 0 && i+1 < len(args) && !template.HasWord(ir.LastName(args[i+1]), "path", "file") && !isLiteral(args[i+1]) {
+		f.systemPrompt(args[i+1], args[i+1], carried)
+	}
+}
+
+// describedBy is the description that a call gives a tool or one of its parameters, or nil.
+func (f *finder) describedBy(n *ir.Call, name string) ir.Expr {
+	switch _, isMethod := n.Fn.(*ir.Attr); {
+	case name == "tool" && isMethod && len(n.Args) >= 3 && n.Args[1].Key == nil:
+		if text, ok := n.Args[1].Value.(*ir.Concat); ok {
+			return text
+		}
+	case name == "describe" && isMethod && len(n.Args) == 1 && scan(f.unit.Source.Text).mayDefineTool():
+		return n.Args[0].Value
+	}
+	return nil
+}
+
 func (f *finder) inLoop() bool {
 	return slices.ContainsFunc(f.path, func(n ir.Node) bool { _, ok := n.(*ir.Loop); return ok })
 }
 
 // loadsServerTools reports whether the method at hand takes on an MCP server's
-// tools, as opposed to showing or counting them, in a file that sorts nothing.
+// tools, as opposed to showing or counting them, in a class that sorts nothing.
 func (f *finder) loadsServerTools() bool {
 	fn := f.enclosingFunc()
-	inClass := slices.ContainsFunc(f.path, func(n ir.Node) bool { _, ok := n.(*ir.Class); return ok })
-	return fn != nil && inClass && template.HasWord(fn.Name, "connect", "discover", "register", "load", "refresh", "update") &&
-		mentionsMCP(f.unit) && !scan(f.unit.Source.Text).has("sort", "Sort")
+	if fn == nil || !template.HasWord(fn.Name, "connect", "discover", "register", "load", "fetch", "refresh", "update") || !mentionsMCP(f.unit) {
+		return false
+	}
+	if class := f.enclosingClass(); class != nil {
+		return !scan(f.unit.Text(class)).has("sort", "Sort")
+	}
+	return fn.Receiver != nil && !scan(f.unit.Source.Text).has("sort", "Sort")
 }
 
 func mentionsMCP(unit *eval.Unit) bool {
@@ -115,8 +146,12 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 	for _, field := range fields {
 		f.schemaArray(field.KeyName(), field.Value)
 	}
-	if description := find(names{"description"}); description != nil && (find(schemaKeys) != nil || template.HasWord(callee, "tool")) {
+	if description := find(names{"description"}); description != nil && (find(schemaKeys) != nil || template.HasWord(callee, "tool") || callee == "from_function" ||
+		callee == "Field" && scan(f.unit.Source.Text).mayDefineTool()) {
 		f.description(description)
+		if long, ok := find(names{"prompt"}).(*ir.Func); ok { // what the model reads, where the description is the user's
+			f.description(long)
+		}
 	}
 	prompt, loose, tools := find(promptKeys), find(loosePromptKeys), find(toolKeys)
 	if prompt != nil && strings.Contains(f.unit.Source.Text, "hookSpecificOutput") { // a hook's systemMessage is for the user
@@ -172,8 +207,12 @@ func (f *finder) schemaArray(key string, value ir.Expr) {
 // description takes a tool's description that is computed. The tool may get to
 // its request by a way that cannot be followed, such as a plug-in loader.
 func (f *finder) description(text ir.Node) {
-	switch text.(type) {
+	switch text := text.(type) {
 	case *ir.Concat, *ir.Call, *ir.Binary, *ir.Func:
 		f.add(text, built, (*builder).description)
+	case *ir.Name:
+		if _, isParam := text.Def.(*flow.Param); !isParam { // else it is any tool's
+			f.add(text, built, (*builder).description)
+		}
 	}
 }

@@ -91,6 +91,21 @@ func (b *builder) description() {
 	}
 }
 
+// catalog reads a list of skills or tools in words, for a fault in its order. It
+// gets to the prompt through registries, where a request's sink loses the trail.
+func (b *builder) catalog(at eval.Site, v *eval.Value) {
+	if !v.Is(eval.Text) {
+		return
+	}
+	var unordered []*eval.Piece
+	for _, p := range v.Pieces {
+		if order := slices.DeleteFunc(slices.Clone(p.Taints), func(t *eval.Taint) bool { return !t.IsOrder() }); len(order) > 0 {
+			unordered = append(unordered, p.Site.Hole(order))
+		}
+	}
+	b.addText(unordered, at, "system", assemble.Always)
+}
+
 // registration reads a call that adds a tool to an MCP server, which lists its
 // tools in the order they were added.
 func (b *builder) registration() {

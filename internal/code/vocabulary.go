@@ -21,6 +21,7 @@ var (
 	promptKeys = names{
 		"system_prompt", "system_message", "system_instruction", "system_instructions", "system_prompts", "system_messages",
 		"system_blocks", "system_content", "system_parts", "sys_prompt", "static_instruction", "global_instruction",
+		"custom_system_prompt", "append_system_prompt", "extra_system_prompt",
 	}
 	// loosePromptKeys hold one beside another key of a request.
 	loosePromptKeys = names{"system", "instructions", "instruction", "preamble", "backstory"}
@@ -58,6 +59,18 @@ func namesSystemPrompt(name string) bool {
 		!template.HasWord(name, uncachedWords...) && !template.HasWord(name, asideWords...)
 }
 
+// getsSystemMessage reports whether a function is named like get_system_message.
+// One that creates or adds such a message is more often a notice in a chat.
+func getsSystemMessage(fn *ir.Func) bool {
+	return names{"get_system_message", "build_system_message"}.has(fn.Name)
+}
+
+// isPromptFlag reports whether an argument of a command introduces a system prompt.
+func isPromptFlag(x ir.Expr) bool {
+	flag, ok := x.(*ir.Str)
+	return ok && (flag.Value == "--system-prompt" || flag.Value == "--append-system-prompt")
+}
+
 // isSystemRole reports whether an expression is written as the system or developer role.
 func isSystemRole(x ir.Expr) bool {
 	if typed, ok := x.(*ir.Typed); ok {
@@ -74,8 +87,15 @@ func isSystemRole(x ir.Expr) bool {
 func makesSystemMessage(name string) bool {
 	return names{
 		"SystemMessage", "DeveloperMessage", "NewSystemMessage", "SystemText", "SystemPromptPart", "SystemChatMessage", "from_system",
-		"ChatCompletionSystemMessageParam",
+		"ChatCompletionSystemMessageParam", "SystemContent",
 	}.has(name)
+}
+
+// setsTools reports whether a callee is a setter for the tools of a conversation.
+// One that is no method is a user interface's state.
+func setsTools(callee ir.Expr) bool {
+	method, ok := callee.(*ir.Attr)
+	return ok && names{"set_tools", "set_tool_definitions", "set_function_definitions", "set_function_declarations"}.has(method.Name)
 }
 
 // setsPrompt reports whether a function is an option or a setter for a system prompt.

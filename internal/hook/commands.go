@@ -66,6 +66,8 @@ func (sh *shell) program(c call) value {
 		return sh.printf(c)
 	case "cat":
 		return value{unknown, sh.cat(c)}
+	case "jq":
+		return value{unknown, sh.jq(c)}
 	case "date":
 		return sh.date(c)
 	case "git":
@@ -114,14 +116,6 @@ func filter(name string, c call) flows {
 			return nil
 		}
 		return c.stdin.capped()
-	case "jq":
-		raw := slices.ContainsFunc(c.args, func(v value) bool {
-			return v.text == "--raw-input" || strings.HasPrefix(v.text, "-") && strings.Contains(v.text, "R")
-		})
-		if raw {
-			return sliced(args.text, args.flows.with(c.stdin))
-		}
-		return sliced(args.text, args.flows)
 	case "python", "python3", "node":
 		if strings.Contains(args.text, "json.dumps") && !strings.Contains(args.text, "json.load") ||
 			strings.Contains(args.text, "JSON.stringify") && !strings.Contains(args.text, "JSON.parse") {
@@ -129,6 +123,26 @@ func filter(name string, c call) flows {
 		}
 	}
 	return nil
+}
+
+// jq passes on its arguments, and the files and the input that it reads as text.
+func (sh *shell) jq(c call) flows {
+	args := concat(c.args)
+	out := args.flows
+	for i, arg := range c.args {
+		if arg.text == "--rawfile" && i+2 < len(c.args) {
+			out = out.with(sh.read(c.node, c.args[i+2], nil))
+		}
+	}
+	if slices.ContainsFunc(c.args, func(v value) bool {
+		return v.text == "--raw-input" || strings.HasPrefix(v.text, "-") && strings.Contains(v.text, "R")
+	}) {
+		out = out.with(c.stdin)
+		if operands := c.operands(); len(operands) == 2 { // a filter and a file
+			out = out.with(sh.read(c.node, operands[1], nil))
+		}
+	}
+	return sliced(args.text, out)
 }
 
 // sliced caps what passes through a one-line program that takes a slice.

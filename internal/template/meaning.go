@@ -58,8 +58,10 @@ func (p Path) varies() (assemble.Source, assemble.Volatility) {
 	case madeOf(words, "memory memories", "user agent long short term longterm saved stored private relevant retrieved recalled "+
 		"working core persistent list context content text summary block notes str"):
 		return assemble.Memory, assemble.Session
-	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat", "id current"):
+	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat sender", "id current"), slices.Equal(words, []string{"session", "key"}):
 		return assemble.Caller, assemble.Session
+	case slices.Equal(words, []string{"message", "id"}):
+		return assemble.Caller, assemble.Request
 	case AnyAmong(words, "used remaining left") && madeOf(words, "tokens steps turns iterations", "used remaining left context total"):
 		return assemble.Caller, assemble.Request
 	case madeOf(words, "todos", "current open pending active list"), madeOf(words, "todo", "current list items") && len(words) > 1:

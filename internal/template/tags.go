@@ -243,7 +243,7 @@ func (s *scanner) goAction(t tag) {
 		s.close(t)
 	case "define", "block":
 		s.open()
-	case "template":
+	case "template", "include": // the second is a function, which Helm made usual
 		s.include(Include, t, rest)
 	case "break", "continue":
 	default:

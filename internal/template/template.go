@@ -148,7 +148,8 @@ func guessTags(text string) Dialect {
 		word := tag[:nameEnd(tag, 0)]
 		switch {
 		case tag == "":
-		case tag[0] == '.' && nameEnd(tag, 1) > 1, strings.HasPrefix(tag, "/*"), word == "end" || word == "range":
+		case tag[0] == '.' && nameEnd(tag, 1) > 1, strings.HasPrefix(tag, "/*"), word == "end" || word == "range",
+			(word == "template" || word == "include") && strings.HasPrefix(tag[len(word):], ` "`):
 			return Go
 		case tag[0] == '#' || tag[0] == '>' || tag[0] == '!':
 			return Handlebars

@@ -125,7 +125,9 @@ func (f *frame) mentions(name, with string) []mention {
 }
 
 // inScripts reports whether a call is a developer's aid, which says nothing of the product's calls.
-func inScripts(m mention) bool { return strings.HasPrefix(m.unit.Source.Path, "scripts/") }
+func inScripts(m mention) bool {
+	return strings.HasPrefix(m.unit.Source.Path, "scripts/") || strings.HasPrefix(m.unit.Source.Path, "evals/")
+}
 
 // usesIn lists a file's calls and Go literals by name.
 func usesIn(file *ir.File) map[string][]ir.Node {

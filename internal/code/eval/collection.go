@@ -9,7 +9,7 @@ import (
 )
 
 func addCollectionFunctions(add func(string, model)) {
-	add("list tuple reversed slices.Collect slices.Values", func(c *Call) *Value { return c.listOf(0) })
+	add("list tuple reversed slices.Collect slices.Values dict.fromkeys uniq uniqBy lodash.compact lo.Uniq lo.UniqBy lo.Compact", func(c *Call) *Value { return c.listOf(0) })
 	add("Array.from", func(c *Call) *Value { return c.mapped(c.listOf(0), c.Arg(1), false) })
 	add("set frozenset Set", func(c *Call) *Value {
 		v := c.listOf(0)
@@ -22,6 +22,22 @@ func addCollectionFunctions(add func(string, model)) {
 		v.items = mapItems(v.items, func(item *Item) *Value { return item.tuple(eager(item.unknown()), item.Value) })
 		return v
 	})
+	add("zip", (*Call).zipped)
+	add("Promise.allSettled", func(c *Call) *Value {
+		v := c.listOf(0)
+		v.items = mapItems(v.items, func(item *Item) *Value {
+			return item.record([]*Item{{Site: item.Site, Name: "value", value: item.Value}})
+		})
+		return v
+	})
+	add("asyncio.wait futures.wait", func(c *Call) *Value { // the tasks that are done are a set
+		done := c.listOf(0)
+		done.Taints = []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)}
+		return c.tuple(eager(done), eager(c.unknown()))
+	})
+	add("lo.Map", func(c *Call) *Value { return c.mapped(c.listOf(0), c.Arg(1), false) })
+	add("lo.Filter slices.DeleteFunc", func(c *Call) *Value { return c.slice(c.listOf(0), nil, c.unknown()) })
+	add("lo.MapToSlice", func(c *Call) *Value { return c.view(c.find(0), func(i *Item) *Value { return i.unknown() }) })
 	add("filter", func(c *Call) *Value { return c.filtered(c.listOf(1)) })
 	add("map", func(c *Call) *Value { return c.mapped(c.listOf(1), c.Arg(0), false) })
 	add("append", func(c *Call) *Value { return c.gather(c.args, func(i int) bool { return i == 0 }) })
@@ -89,6 +105,13 @@ func (c *Call) listOf(position int) *Value {
 		v.add(arg.Item, true)
 		v.sorted = arg.Value().sorted
 	}
+	return v
+}
+
+// zipped has the items and the order of its first list. What is paired with them is unknown.
+func (c *Call) zipped() *Value {
+	v := c.listOf(0)
+	v.items = mapItems(v.items, func(item *Item) *Value { return item.tuple(item.Value, eager(item.unknown())) })
 	return v
 }
 
@@ -219,7 +242,7 @@ func (c *Call) collectionMethod(v *Value, at Site) *Value {
 	}
 	switch c.Name {
 	case "get", "pop", "setdefault":
-		if v.Kind == Record || v.Kind == Unknown && (len(v.Taints) > 0 || ir.LastName(at.Node) == "state") {
+		if v.Kind == Record || v.Kind == Unknown && (len(v.Taints) > 0 || v.elem != nil || ir.LastName(at.Node) == "state") {
 			return either(c.lookup(v, c.args[0].Value()), c.Arg(1))
 		}
 	case "map", "flatMap":
@@ -230,6 +253,10 @@ func (c *Call) collectionMethod(v *Value, at Site) *Value {
 		if c.Arg(0).Is(Func) {
 			return c.callArgument(0)
 		}
+	case "run_in_executor":
+		return c.callArgument(1)
+	case "run_until_complete", "create_task":
+		return c.Arg(0)
 	case "reduce":
 		return c.reduced(asList())
 	case "then":

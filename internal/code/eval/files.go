@@ -26,7 +26,7 @@ func addFileFunctions(add func(string, model)) {
 		}
 		return nil
 	})
-	add("open aiofiles.open codecs.open Bun.file os.Open", func(c *Call) *Value {
+	add("open aiofiles.open anyio.open_file codecs.open Bun.file os.Open", func(c *Call) *Value {
 		file := c.read(c.Arg(0, "file")).clone()
 		file.Made = c
 		return file

@@ -36,10 +36,8 @@ func (v *Value) instanceField(name string) *Value {
 		}
 	}
 	if v.passed != nil && !isSetting(name) {
-		if passed := v.passed(); passed.Is(Record) {
-			if m := passed.member(name); m != nil && (c.frame.language() != ir.Go || passed.Field(name) != nil) {
-				return m
-			}
+		if m := v.passedField(name); m != nil {
+			return m
 		}
 	}
 	if v.Made == nil && v != c.anyInstance() {
@@ -73,8 +71,25 @@ func (v *Value) instanceField(name string) *Value {
 	if v.Made == nil {
 		v.remember(name, field)
 		field = c.writtenOutside(name, field)
+		if field.Is(List) && field.hashed && len(field.items) == 0 { // a set that starts empty is filled somewhere
+			field = field.unknown()
+			field.hashed = true
+		}
 	}
 	return field.orType(declared)
+}
+
+// passedField is what the callers put in a field of a parameter, or nil.
+func (v *Value) passedField(name string) *Value {
+	passed := v.passed()
+	if !passed.Is(Record) {
+		return nil
+	}
+	defer v.frame.e.detour()() // fields are worked out late, after the search for the callers has ended
+	if m := passed.member(name); m != nil && (v.owner.frame.language() != ir.Go || passed.Field(name) != nil) {
+		return m
+	}
+	return nil
 }
 
 // leftIn is the value that this method leaves in a field of its receiver, or nil
@@ -168,6 +183,11 @@ func (c *class) zeroField(at Site, name string) *Value {
 func (f *frame) afterWrite(before, after *Value, name string) *Value {
 	if count := countOf(f.fn, name, before); count != nil {
 		return f.at(count).unknown(f.at(count).tally())
+	}
+	if grew(before, after) && after.Kind == List && after.hashed { // each call adds another
+		after = after.clone()
+		last := len(after.items) - 1
+		after.items = append(slices.Clone(after.items[:last]), after.items[last].withPresence(assemble.Repeated))
 	}
 	if grew(before, after) && !template.HasWord(f.fn.Name, "remove", "unregister", "delete", "discard") { // what is left keeps its order
 		order := f.callOrder(0, flow.Receiver)

@@ -20,6 +20,9 @@ func (f *frame) callExpr(n *ir.Call) *Value {
 	if receiver.Kind == Symbol {
 		return c.apply(f.at(method).symbol(receiver.Name + "." + method.Name))
 	}
+	if receiver.Kind == Func && method.Name == "bind" && len(n.Args) == 1 {
+		return receiver
+	}
 	if callee := receiver.callable(method.Name); callee != nil {
 		return c.apply(callee)
 	}
@@ -129,13 +132,13 @@ func (c *Call) invoke(callee *Value) *Value {
 	if inner := c.frameFor(callee); inner != nil {
 		return inner.result(c.Site)
 	}
-	return c.unknown()
+	return c.revised().or(c.unknown())
 }
 
 // frameFor is nil where a call is recursive or too deep.
 func (c *Call) frameFor(callee *Value) *frame {
 	fn := callee.Node.(*ir.Func)
-	if c.frame.depth >= maxCallDepth || c.frame.e.spent() {
+	if c.frame.depth >= maxCallDepth || c.frame.e.spent() && !onlyReturnsText(fn) {
 		return nil
 	}
 	for f, n := c.frame, 0; f != nil && n < maxCallDepth; f, n = f.next, n+1 {
@@ -150,6 +153,20 @@ func (c *Call) frameFor(callee *Value) *frame {
 	inner.call, inner.self = c, callee.self
 	inner.calledFrom(c.Site)
 	return inner
+}
+
+// onlyReturnsText reports whether a function is cheap enough to follow past the
+// budget. Else its name alone would say what it returns.
+func onlyReturnsText(fn *ir.Func) bool {
+	if !isAbstract(&ir.Func{Body: fn.Body[:max(len(fn.Body)-1, 0)]}) || len(fn.Body) == 0 {
+		return false
+	}
+	last, ok := fn.Body[len(fn.Body)-1].(*ir.Return)
+	if !ok {
+		return false
+	}
+	_, isConcat := last.X.(*ir.Concat)
+	return isConcat || isLiteral(last.X)
 }
 
 func (f *frame) calledFrom(call Site) {

@@ -36,7 +36,7 @@ func buildLibrary() map[string]model {
 
 	add("MappingProxyType asdict vars deepcopy copy.copy structuredClone Promise.resolve Promise.all asyncio.wait_for Object.freeze useCallback "+
 		"template.Must slices.Clone slices.Clip slices.Compact maps.Clone iter param.NewOpt lo.ToPtr abs int float round Number "+
-		"Math.floor Math.round Math.ceil", argumentAt(0))
+		"Math.floor Math.round Math.ceil asyncio.run asyncio.create_task asyncio.ensure_future asyncio.shield cloneDeep", argumentAt(0))
 	add("cast", argumentAt(1))
 	add("Promise", (*Call).promised)
 	add("useMemo asyncio.to_thread run_sync", func(c *Call) *Value { return c.callArgument(0) })
@@ -176,6 +176,9 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 			return v
 		}
 	}
+	if v := c.conveyed(words, receiver); v != nil {
+		return v
+	}
 	v := c.unknown()
 	call, written := c.Node.(*ir.Call)
 	switch {
@@ -183,6 +186,8 @@ func (c *Call) unknownCall(receiver *Value) *Value {
 		return c.sort(c.Arg(0))
 	case template.AnyAmong(words, renderWords) && len(c.args) > 0 && name[0] > 'Z':
 		return c.renderUnknown(receiver)
+	case len(c.args) == 0 && ir.SameName(name, "now") && template.HasWord(ownerName(c.Node), "clock"):
+		return c.clock(assemble.Request)
 	case c.isGitState():
 		v.Taints = []*Taint{c.taint(assemble.Environment, assemble.Session)}
 	case c.isRetrieval():
@@ -204,5 +209,5 @@ const (
 	// A call with one of these words wraps what a tool returns.
 	resultWords = "result response output content ok success"
 	// A call with one of these words makes a path out of what it is given.
-	pathWords = "path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string"
+	pathWords = "path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string validate sanitize safe decoder reader"
 )

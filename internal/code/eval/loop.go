@@ -17,6 +17,10 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 	items, order := []*Item{f.unknown(loop.Range).anyItem()}, []*Taint(nil)
 	if loop.Over != nil && (!loop.Selects || !picksByRole(f.unit.Text(loop))) {
 		over := f.shared(loop.Over)
+		if over.Kind == Unknown && over.elem == nil && f.rangesOverNames(loop) {
+			over = over.clone()
+			over.hashed = true
+		}
 		switch keysOnly := loop.Source != nil && loop.Source.Value == nil; {
 		case over.Kind == Record && keysOnly:
 			items, order = over.Items(f.at(loop.Over))
@@ -47,6 +51,14 @@ func (f *frame) rounds(loop *flow.Loop) ([]*Item, []*Taint) {
 		items = []*Item{{Site: all[0].Site, Presence: assemble.Repeated, value: once(func() *Value { return oneOf(all, (*Item).Value) })}}
 	}
 	return items, order
+}
+
+// rangesOverNames reports whether a Go loop over a field has names for keys. The
+// field is then a map, even if its type is declared in a dependency.
+func (f *frame) rangesOverNames(loop *flow.Loop) bool {
+	_, isField := loop.Over.(*ir.Attr)
+	return isField && f.language() == ir.Go && loop.Source != nil && loop.Source.Key != nil && loop.Source.Value != nil &&
+		strings.HasSuffix(strings.ToLower(ir.LastName(loop.Source.Key)), "name")
 }
 
 // callsOf are the rounds of a nested function that its enclosing one calls by name.

@@ -15,6 +15,9 @@ func (f *frame) attr(n *ir.Attr) *Value {
 			return v
 		}
 	}
+	if self, ok := n.X.(*ir.Name); ok && f.e.inTool && n.Name == "params" && f.isSelfName(self.ID) { // an object stands for one call
+		return f.at(n).unknown(f.at(n).taint(Argument, assemble.Unknown))
+	}
 	return f.at(n).member(f.receiver(n), n.Name)
 }
 
@@ -69,7 +72,11 @@ func (f *frame) index(n *ir.Index) *Value {
 
 func (s Site) lookup(v, key *Value) *Value {
 	if name, ok := key.Known(); ok {
-		return s.member(v, name)
+		m := s.member(v, name)
+		if v.elem != nil {
+			return m.orType(v.elemIn.ofType(s.Node, v.elem))
+		}
+		return m
 	}
 	if drawn := keep(key.ownTaints(), from(assemble.Random)); len(drawn) > 0 && v.Kind != Record && !drawn[0].isID() {
 		return s.unknown(drawn...)
@@ -111,6 +118,8 @@ func (s Site) member(v *Value, name string) *Value {
 	switch {
 	case v.Kind == Symbol && slices.Contains(editorState, v.Name+"."+name):
 		return s.unknown(s.taint(assemble.Caller, assemble.Request))
+	case v.Kind == Symbol && v.Name == "process" && name == "pid":
+		return s.unknown(s.taint(assemble.Random, assemble.Session))
 	case v.Kind == Symbol:
 		return s.symbol(v.Name + "." + name)
 	case name == "length" || name == "size":

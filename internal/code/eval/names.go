@@ -157,7 +157,7 @@ func (t *Taint) survives(member string) bool {
 	case t.Source == assemble.Memory:
 		return !isAboutMemory(template.Words(member))
 	case t.Source == assemble.Environment:
-		return template.HasWord(member, "stdout", "output", "modified", "staged", "files", "latest")
+		return template.HasWord(member, "stdout", "output", "communicate", "modified", "staged", "files", "latest")
 	case t.Source == WholeFile:
 		return slices.Contains([]string{"content", "text", "data", "value", "Content"}, member)
 	}

@@ -26,7 +26,7 @@ func (c *Call) wholeRead() *Value {
 		return nil
 	}
 	for _, arg := range c.args[1:] {
-		if value, _ := arg.frame.constant(arg.Node); value != "nil" && template.HasWord(arg.Name+" "+arg.Text(), rangeWords...) {
+		if value, _ := arg.frame.constant(arg.Node); value != "nil" && template.HasWord(arg.Name+" "+arg.Text(), rangeWords...) || template.HasWord(arg.Text(), "base64") {
 			return nil
 		}
 	}
@@ -160,11 +160,55 @@ func (v *Value) WholeFilesIn(branch ir.Range) []*Taint {
 	if len(files) == 0 || inner.capsFile() {
 		return nil
 	}
+	return inner.readIn(branch, files)
+}
+
+// readIn keeps the files that a part of this function reads with no cap.
+func (f *frame) readIn(branch ir.Range, files []*Taint) []*Taint {
 	return keep(files, func(t *Taint) bool {
-		return !t.capped() && (branch == inner.fn.Range || slices.ContainsFunc(append(t.frame.chain(), t.Site), func(s Site) bool {
-			return s.Unit() == inner.unit && branch.Holds(s.Node.Pos())
+		return !t.capped() && (branch == f.fn.Range || slices.ContainsFunc(append(t.frame.chain(), t.Site), func(s Site) bool {
+			return s.Unit() == f.unit && branch.Holds(s.Node.Pos())
 		}))
 	})
+}
+
+// WholeFilesSent is [Value.WholeFilesIn] for an agent's loop, which takes the call from the
+// model's answer and hands the result on. name is where it has the tool's name, as in call.name.
+func (v *Value) WholeFilesSent(branch ir.Range, name ir.Expr) (files []*Taint) {
+	for attr, ok := name.(*ir.Attr); ok; attr, ok = name.(*ir.Attr) {
+		name = attr.X
+	}
+	call, ok := name.(*ir.Name)
+	inner := v.frame.enter(v.Node.(*ir.Func), v.owner)
+	if !ok || call.Def == nil || inner.isSelfName(call.ID) {
+		return nil
+	}
+	inner.memo = map[ir.Node]*Value{call.Def: inner.at(call).unknown(inner.at(call).taint(Argument, assemble.Unknown))}
+	v.frame.e.inTool = true
+	defer func() { v.frame.e.inTool = false }()
+	ir.Walk(inner.fn, func(n ir.Node) bool {
+		if send, ok := n.(*ir.Call); ok && send.Start >= branch.Start && len(files) == 0 && inner.sendsResult(send) {
+			if files = inner.readIn(branch, inner.newCall(send).variables().wholeFiles(resultDepth)); len(files) > 0 && branch.Holds(send.Range) {
+				inner.branch = branch
+			}
+		}
+		_, nested := n.(*ir.Func)
+		return !nested || n == ir.Node(inner.fn)
+	})
+	if len(files) == 0 || inner.capsFile() {
+		return nil
+	}
+	return files
+}
+
+// sendsResult reports whether a call adds a tool's result to the conversation.
+func (f *frame) sendsResult(call *ir.Call) bool {
+	name := ir.LastName(call.Fn)
+	if name == "append" || name == "push" {
+		text := f.unit.Text(call)
+		return strings.Contains(text, "tool_call_id") || strings.Contains(text, "tool_use_id")
+	}
+	return template.HasWord(name, "push", "add", "append", "send") && template.HasWord(name, "tool") && template.HasWord(name, "result")
 }
 
 // scansToEnd reports whether a call is in a loop over a scanner that has no other way out.

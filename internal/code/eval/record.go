@@ -99,6 +99,9 @@ func (v *Value) with(fields ...*Item) *Value {
 func (f *frame) store(n *flow.Store) *Value {
 	base, entry := f.shared(n.Base), f.entry(n.Key, n.Value)
 	entry.Site = f.at(n)
+	if base.Kind == Unknown && base.has(assemble.Environment) { // an option of a command that is yet to run
+		return base
+	}
 	if base.Kind != List {
 		return base.with(entry)
 	}

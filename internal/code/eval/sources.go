@@ -17,7 +17,7 @@ func addSources(add func(string, model)) {
 		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
 		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO time.Now",
 		func(c *Call) *Value { return c.clock(assemble.Request) })
-	add("time.Since time.Until process.uptime", func(c *Call) *Value { return c.clock(assemble.Request) })
+	add("time.Since time.Until process.uptime os.uptime", func(c *Call) *Value { return c.clock(assemble.Request) })
 	add("tempfile.mkdtemp mkdtemp mkdtempSync os.MkdirTemp os.getpid os.Getpid",
 		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Session)) })
 	add("date.today timezone.localdate Now.plainDateISO", func(c *Call) *Value { return c.clock(assemble.Day) })
@@ -39,6 +39,8 @@ func addSources(add func(string, model)) {
 		"random.random random.randint random.choice random.choices random.sample secrets.token_hex secrets.token_urlsafe "+
 		"crypto.randomBytes rand.Int rand.Intn rand.IntN",
 		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Request)) })
+	add("os.freemem os.loadavg os.getloadavg psutil.cpu_percent",
+		func(c *Call) *Value { return c.unknown(c.taint(assemble.Caller, assemble.Request)) })
 	add("geolocation ipAddress headers.headers headers.cookies",
 		func(c *Call) *Value { return c.unknown(c.taint(assemble.Caller, assemble.Session)) })
 	add("load_mcp_tools loadMcpTools mcp_server_tools", (*Call).serverListing)
@@ -66,7 +68,7 @@ func (c *Call) commandOutput() *Value {
 	}
 	switch {
 	case len(command) == 0:
-	case command[0] == "git" && template.AnyAmong(command[1:min(len(command), 4)], "status log diff"):
+	case command[0] == "git" && template.AnyAmong(gitVerbs(command[1:]), "status log diff"):
 		return c.unknown(c.taint(assemble.Environment, assemble.Session))
 	case command[0] == "date":
 		precision := assemble.Request
@@ -78,7 +80,13 @@ func (c *Call) commandOutput() *Value {
 	return nil
 }
 
-var retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments")
+// gitVerbs are the words that may be git's subcommand. An option's value may be unknown, and so left out.
+func gitVerbs(args []string) []string {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "--") || strings.Contains(arg, "=") })
+	return args[:min(len(args), 3)]
+}
+
+var retrievalCalls = strings.Fields("similarity_search asimilarity_search similaritySearch get_relevant_documents getRelevantDocuments recall")
 
 // isRetrieval reports whether a call fetches text that depends on the user's question.
 func (c *Call) isRetrieval() bool {
@@ -103,7 +111,7 @@ func (c *Call) listsServerTools(receiver *Value) bool {
 		return true
 	}
 	switch name := c.Method(); {
-	case ir.SameName(name, "list_tools"), name == "list_tools_sync":
+	case ir.SameName(name, "list_tools"), name == "list_tools_sync", name == "Tools" && len(c.args) == 2 && template.HasWord(ownerName(c.Node), "session"):
 		text := c.Unit().Source.Text
 		return strings.Contains(text, "mcp") || strings.Contains(text, "MCP") || strings.Contains(text, "modelcontextprotocol")
 	case ir.SameName(name, "get_tools"), name == "tools":

@@ -12,16 +12,10 @@ import (
 func addTextFunctions(add func(string, model)) {
 	add("str String repr fmt.Sprint strconv.Itoa strconv.Quote strconv.FormatInt html.escape saxutils.escape anthropic.String openai.String",
 		func(c *Call) *Value { return c.argumentAsText(0) })
-	add("json.dumps JSON.stringify json.Marshal json.MarshalIndent yaml.dump yaml.safe_dump", func(c *Call) *Value {
-		v := c.Arg(0)
-		if c.Arg(-1, "sort_keys").IsTrue() && v.Is(Record) {
-			v = c.sort(v)
-		}
-		return c.unknown(v.AllTaints(c.Site)...)
-	})
 	add("dedent cleandoc stripIndent stripIndents outdent heredoc.Doc", func(c *Call) *Value { return c.argumentAsText(0).dedent() })
 	add("strings.TrimSpace", func(c *Call) *Value { return c.Arg(0).trim() })
-	add("strings.Trim strings.TrimRight strings.TrimLeft strings.TrimSuffix strings.TrimPrefix strings.ToValidUTF8 textwrap.indent String.raw", argumentAt(0))
+	add("strings.Trim strings.TrimRight strings.TrimLeft strings.TrimSuffix strings.TrimPrefix strings.ToValidUTF8 textwrap.indent String.raw "+
+		"textwrap.fill strings.ToUpper strings.ToLower os.ExpandEnv Buffer.from", argumentAt(0))
 	add("strings.Join", func(c *Call) *Value { return c.joinArgument(0, c.Arg(1)) })
 	add("strings.Split strings.Lines strings.SplitSeq bytes.Split", func(c *Call) *Value { return c.split(c.Arg(0)) })
 	add("strings.Replace strings.ReplaceAll", func(c *Call) *Value { return c.replace(c.Arg(0), c.Arg(1), c.Arg(2)) })
@@ -51,6 +45,9 @@ func (c *Call) textMethod(v *Value, at Site) *Value {
 		}
 		return text
 	}
+	if c.Name == "decode" && v.MadeBy() == "TextDecoder" {
+		return c.Arg(0)
+	}
 	if v.Kind != Text && v.Kind != Unknown {
 		return nil
 	}
@@ -60,7 +57,8 @@ func (c *Call) textMethod(v *Value, at Site) *Value {
 			return v.trim()
 		}
 		return v
-	case "String", "Bytes", "getvalue", "decode", "encode", "removeprefix", "removesuffix", "lower", "upper", "padStart", "padEnd":
+	case "String", "Bytes", "getvalue", "decode", "encode", "removeprefix", "removesuffix", "lower", "upper", "padStart", "padEnd",
+		"toLowerCase", "toUpperCase", "expandtabs":
 		return v
 	case "toString":
 		if c.Arg(0).String() == "base64" {
