@@ -60,7 +60,7 @@ func (p Path) varies() (assemble.Source, assemble.Volatility) {
 		return assemble.Memory, assemble.Session
 	case AnyAmong(words, "id") && madeOf(words, "session thread conversation chat sender", "id current"), slices.Equal(words, []string{"session", "key"}):
 		return assemble.Caller, assemble.Session
-	case slices.Equal(words, []string{"message", "id"}):
+	case slices.Contains([]string{"message id", "turn count", "current turn", "current step", "current iteration"}, strings.Join(words, " ")):
 		return assemble.Caller, assemble.Request
 	case AnyAmong(words, "used remaining left") && madeOf(words, "tokens steps turns iterations", "used remaining left context total"):
 		return assemble.Caller, assemble.Request

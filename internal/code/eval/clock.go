@@ -80,9 +80,11 @@ func localePrecision(options *Value, standard assemble.Volatility) assemble.Vola
 var (
 	// A clock is still the same instant after one of these.
 	sameInstant = strings.Fields("astimezone UTC In Local Add AddDate utc local tz add subtract plus minus setZone setLocale toDate to " +
-		"toJSDate toUTC Round strip trim TrimSpace lower upper replace decode Output")
+		"toJSDate toUTC Round strip trim TrimSpace lower upper replace decode Output locale timetuple in_timezone " +
+		"lstrip rstrip title capitalize padStart padEnd zfill toFixed toUpperCase toLowerCase replaceAll")
 	fineReadings = strings.Fields("isoformat toISOString toISO toJSON toString toUTCString toTimeString toLocaleTimeString String ctime " +
-		"timestamp time getTime valueOf Unix UnixMilli UnixNano unix minute second Minute Second getMinutes getSeconds")
+		"timestamp time getTime valueOf Unix UnixMilli UnixNano unix minute second Minute Second getMinutes getSeconds getUTCMinutes getUTCSeconds " +
+		"toRFC2822 toHTTP toMillis to_datetime_string to_iso8601_string total_seconds Seconds Minutes Milliseconds")
 	dayReadings = strings.Fields("date today day weekday isoweekday toDateString toISODate getDate getDay getUTCDate Day Weekday Date " +
 		"startOf Truncate")
 )
@@ -115,7 +117,7 @@ func (c *Call) clockMethod(v *Value) *Value {
 		return c.tuple(eager(c.showClock(v, assemble.Day)), eager(c.showClock(v, assemble.Request)))
 	case name == "replace" && c.Arg(-1, "minute") != nil:
 		return c.showClock(v, assemble.Day)
-	case slices.Contains(sameInstant, name):
+	case slices.Contains(sameInstant, name), name == "Sub" && !c.Arg(0).has(assemble.Clock):
 		return c.unknown(v.Taints...)
 	}
 	return c.clockField(v, c.Name)

@@ -22,6 +22,16 @@ func addCollectionFunctions(add func(string, model)) {
 		v.items = mapItems(v.items, func(item *Item) *Value { return item.tuple(eager(item.unknown()), item.Value) })
 		return v
 	})
+	add("itertools.islice", func(c *Call) *Value { // the last argument is the end, unless there is a step
+		if len(c.args) < 2 || len(c.args) > 3 {
+			return nil
+		}
+		end := c.args[len(c.args)-1]
+		if value, _ := end.frame.constant(end.Node); value == "nil" {
+			return c.listOf(0)
+		}
+		return c.slice(c.listOf(0), nil, end.Value())
+	})
 	add("zip", (*Call).zipped)
 	add("Promise.allSettled", func(c *Call) *Value {
 		v := c.listOf(0)
@@ -244,6 +254,10 @@ func (c *Call) collectionMethod(v *Value, at Site) *Value {
 	case "get", "pop", "setdefault":
 		if v.Kind == Record || v.Kind == Unknown && (len(v.Taints) > 0 || v.elem != nil || ir.LastName(at.Node) == "state") {
 			return either(c.lookup(v, c.args[0].Value()), c.Arg(1))
+		}
+	case "at":
+		if v.Kind == List {
+			return c.lookup(v, c.args[0].Value())
 		}
 	case "map", "flatMap":
 		return c.mapped(asList(), c.Arg(0), c.Name == "flatMap")

@@ -17,8 +17,6 @@ const (
 	serializeWords = "stringify dump dumps marshal pformat"
 	// A call that starts with one of these words gives its text back, a little changed.
 	tidyWords = "sanitize escape unescape normalize strip indent dedent decode redact"
-	// A call with one of these words may write a clock out, or move it to another zone.
-	clockWords = "format localize fromtimestamp zoned"
 )
 
 // conveyed is what a library's call makes of its argument or its receiver, or nil.
@@ -29,7 +27,9 @@ func (c *Call) conveyed(words []string, receiver *Value) *Value {
 		return c.serialized(c.Arg(0))
 	case template.AnyAmong(words, serializeWords) && receiver.Is(Record):
 		return c.serialized(receiver)
-	case template.AnyAmong(words, clockWords) && c.Arg(0).Is(Unknown) && c.Arg(0).has(assemble.Clock):
+	case words[0] == "localize" && c.Arg(0).has(assemble.Clock):
+		return c.Arg(0)
+	case words[0] == "format" && c.Arg(0).Is(Unknown) && c.Arg(0).has(assemble.Clock):
 		return c.formattedClock(words)
 	case c.frame.e.inTool && !c.Arg(0).has(WholeFile): // a path has words of its own
 	case template.AnyAmong(words[:1], tidyWords) && receiver.Is(Text):
@@ -56,8 +56,6 @@ func (c *Call) formattedClock(words []string) *Value {
 		}
 	}
 	switch {
-	case !slices.Contains(words, "format") && slices.Contains(strings.Fields("localize fromtimestamp toZonedTime utcToZonedTime"), c.Method()) && !strings.Contains(c.Name, "date.from"):
-		return c.unknown(clock.Taints...)
 	case len(c.args) > 1:
 		return nil
 	case template.AnyAmong(words, "time datetime iso"):

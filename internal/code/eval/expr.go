@@ -44,6 +44,9 @@ func (f *frame) expression(n ir.Node) *Value {
 	case *ir.Unary:
 		return f.unary(n)
 	case *ir.Cond:
+		if f.isOptionalBound(n) {
+			return at.noBound()
+		}
 		return f.choose(n.If, n.Then, n.Else)
 	case *ir.List:
 		return f.listLiteral(n)

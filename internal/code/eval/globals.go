@@ -21,6 +21,10 @@ func (f *frame) global(name string, use ir.Node) *Value {
 	switch name {
 	case "__file__", "__filename":
 		return at.projectPath(f.unit.Source.Path)
+	case "Infinity":
+		if f.e.inTool {
+			return at.noBound()
+		}
 	case "__dirname":
 		return at.projectPath(path.Dir(f.unit.Source.Path))
 	}

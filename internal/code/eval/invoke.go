@@ -93,6 +93,9 @@ func (c *Call) projectFunction(callee *Value) *Value {
 	if v := c.commandOutput(); v != nil {
 		return v
 	}
+	if c.requestsToolList() {
+		return c.serverListing()
+	}
 	if c.frame.e.inTool && len(c.args) > 0 && !slices.ContainsFunc(c.taints(), from(Argument, WholeFile, fileLength)) {
 		return callee.frame.resultType(c.unknown(), fn)
 	}

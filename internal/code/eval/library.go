@@ -209,5 +209,5 @@ const (
 	// A call with one of these words wraps what a tool returns.
 	resultWords = "result response output content ok success"
 	// A call with one of these words makes a path out of what it is given.
-	pathWords = "path uri resolve normalize expand expanduser clean abs absolute realpath join parse unmarshal string validate sanitize safe decoder reader"
+	pathWords = "path uri resolve normalize expand expanduser expandvars unquote clean abs absolute realpath join parse unmarshal string validate sanitize safe decoder reader"
 )

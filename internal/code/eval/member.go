@@ -81,6 +81,9 @@ func (s Site) lookup(v, key *Value) *Value {
 	if drawn := keep(key.ownTaints(), from(assemble.Random)); len(drawn) > 0 && v.Kind != Record && !drawn[0].isID() {
 		return s.unknown(drawn...)
 	}
+	if v.Kind == List && key.has(assemble.Clock) { // as with the names of the days
+		return s.unknown(keep(key.ownTaints(), from(assemble.Clock))...)
+	}
 	if i, ok := v.position(key); ok && v.items[i].Presence == assemble.Always {
 		return v.items[i].Value().without(WholeFile)
 	}

@@ -117,13 +117,8 @@ func unquoteRune(v *Value) string {
 
 // mutateArgument is an argument after a library's function has changed it, or nil.
 func (c *Call) mutateArgument(v *Value, position int) *Value {
-	if position == 1 && c.Name == "Unmarshal" {
-		return c.unknown(keep(c.Arg(0).ownTaints(), from(Argument))...)
-	}
-	if position == 0 && c.Name == "Decode" && c.frame.e.inTool {
-		if method, ok := c.Node.(*ir.Call).Fn.(*ir.Attr); ok {
-			return c.unknown(keep(c.Beside(method.X).Value().ownTaints(), from(Argument))...)
-		}
+	if decoded := c.decodesArguments(position); decoded != nil {
+		return decoded
 	}
 	if position != 0 {
 		return nil

@@ -44,9 +44,40 @@ var (
 
 func (s Site) lengthOf(v *Value) *Value {
 	if v != nil && slices.ContainsFunc(v.taintsWithin(s, 1), from(WholeFile)) {
-		return s.unknown(s.taint(fileLength, assemble.Unknown))
+		return s.noBound()
 	}
 	return s.unknown()
+}
+
+// noBound is a limit that leaves all of a file in.
+func (s Site) noBound() *Value { return s.unknown(s.taint(fileLength, assemble.Unknown)) }
+
+// isOptionalBound reports whether a choice is like limit ? start + limit : undefined,
+// where the model may leave the limit out.
+func (f *frame) isOptionalBound(n *ir.Cond) bool {
+	otherwise, ok := n.Else.(*ir.Const)
+	if !f.e.inTool || !ok || otherwise.Value != "nil" || !template.HasWord(f.unit.Text(n.If), rangeWords...) {
+		return false
+	}
+	_, decided := f.truth(n.If)
+	then := f.shared(n.Then)
+	return !decided && then.has(Argument) && !then.has(WholeFile) && f.language() == ir.JavaScript
+}
+
+// decodesArguments is what a call such as json.Unmarshal(raw, &params) leaves in its last argument, or nil.
+func (c *Call) decodesArguments(position int) *Value {
+	if c.frame.language() != ir.Go || position != len(c.args)-1 ||
+		c.Name != "Unmarshal" && (!c.frame.e.inTool || !template.HasWord(c.Name, "unmarshal", "decode", "parse", "bind")) {
+		return nil
+	}
+	source := c.Arg(max(position-1, 0))
+	if method, ok := c.Node.(*ir.Call).Fn.(*ir.Attr); ok && position == 0 {
+		source = c.Beside(method.X).Value()
+	}
+	if c.Name != "Unmarshal" && !source.has(Argument) { // it may only read its last argument
+		return nil
+	}
+	return c.unknown(keep(source.ownTaints(), from(Argument))...)
 }
 
 // least is a minimum, which is a bound if any argument is one.

@@ -15,7 +15,7 @@ var editorState = []string{"vscode.window.activeTextEditor", "vscode.window.visi
 func addSources(add func(string, model)) {
 	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.monotonic time.perf_counter performance.now time.ctime time.asctime time.localtime time.gmtime "+
 		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
-		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO time.Now",
+		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO Now.plainDateTimeISO time.Now",
 		func(c *Call) *Value { return c.clock(assemble.Request) })
 	add("time.Since time.Until process.uptime os.uptime", func(c *Call) *Value { return c.clock(assemble.Request) })
 	add("tempfile.mkdtemp mkdtemp mkdtempSync os.MkdirTemp os.getpid os.Getpid",
@@ -27,6 +27,14 @@ func addSources(add func(string, model)) {
 		}
 		return c.clock(assemble.Request)
 	})
+	add("moment.tz", func(c *Call) *Value {
+		if len(c.args) > 1 {
+			return c.Arg(0)
+		}
+		return c.clock(assemble.Request)
+	})
+	add("datetime.fromtimestamp datetime.utcfromtimestamp DateTime.fromJSDate DateTime.fromMillis "+
+		"dt.as_local toZonedTime utcToZonedTime", argumentAt(0))
 	add("time.strftime", func(c *Call) *Value {
 		now := c.Arg(1)
 		if now == nil {
@@ -103,11 +111,16 @@ func (c *Call) isGitState() bool {
 	return slices.Contains([]string{"status", "log", "diff"}, c.Method()) && template.HasWord(ownerName(c.Node), "git")
 }
 
-func (c *Call) listsServerTools(receiver *Value) bool {
-	if slices.ContainsFunc(c.args, func(a *argument) bool {
+// requestsToolList reports whether a call names MCP's method, as a home-made client's does.
+func (c *Call) requestsToolList() bool {
+	return slices.ContainsFunc(c.args, func(a *argument) bool {
 		method, ok := a.Node.(*ir.Str)
 		return ok && method.Value == "tools/list"
-	}) {
+	})
+}
+
+func (c *Call) listsServerTools(receiver *Value) bool {
+	if c.requestsToolList() {
 		return true
 	}
 	switch name := c.Method(); {

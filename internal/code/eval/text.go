@@ -15,9 +15,9 @@ func addTextFunctions(add func(string, model)) {
 	add("dedent cleandoc stripIndent stripIndents outdent heredoc.Doc", func(c *Call) *Value { return c.argumentAsText(0).dedent() })
 	add("strings.TrimSpace", func(c *Call) *Value { return c.Arg(0).trim() })
 	add("strings.Trim strings.TrimRight strings.TrimLeft strings.TrimSuffix strings.TrimPrefix strings.ToValidUTF8 textwrap.indent String.raw "+
-		"textwrap.fill strings.ToUpper strings.ToLower os.ExpandEnv Buffer.from", argumentAt(0))
+		"textwrap.fill strings.ToUpper strings.ToLower os.ExpandEnv bytes.TrimSpace bytes.TrimPrefix Buffer.from", argumentAt(0))
 	add("strings.Join", func(c *Call) *Value { return c.joinArgument(0, c.Arg(1)) })
-	add("strings.Split strings.Lines strings.SplitSeq bytes.Split", func(c *Call) *Value { return c.split(c.Arg(0)) })
+	add("strings.Split strings.Lines strings.SplitSeq strings.SplitAfter bytes.Split", func(c *Call) *Value { return c.split(c.Arg(0)) })
 	add("strings.Replace strings.ReplaceAll", func(c *Call) *Value { return c.replace(c.Arg(0), c.Arg(1), c.Arg(2)) })
 	add("re.sub", func(c *Call) *Value { return c.replace(c.Arg(2), c.unknown(), c.Arg(1)) })
 	add("fmt.Sprintf", func(c *Call) *Value { return c.printfArguments(0) })
