@@ -178,3 +178,13 @@ def ask(key, history):
 		}
 	}
 }
+
+func TestAValueInASlotIsNotShownAsTheCallThatFillsIt(t *testing.T) {
+	got := prefixes(t, map[string]string{"app.py": `import os
+def build_system_prompt(base):
+    return "You edit {where} with care.".format(where=os.path.join(base, "notes"))
+`})["build_system_prompt"]
+	if want := "You edit ⟨where⟩/notes with care."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -154,7 +154,7 @@ func (r *renderer) slot(part template.Piece, span assemble.Span) []*Piece {
 			}
 		}
 		if v.Is(Text) && len(part.Paths) == 1 && len(order) == 0 {
-			return asFilled(v.AsText(r.site), span)
+			return asFilled(r.named(v.AsText(r.site), part.Text), span)
 		}
 		resolved = resolved || v != nil && v.Kind != Unknown
 		if !sorts(part.Guard) {
@@ -207,6 +207,18 @@ func (r *renderer) resolve(p template.Path) (v *Value, order []*Taint) {
 		}
 	}
 	return v, order
+}
+
+// named gives the slot's name to the holes that would go by the whole rendering call.
+func (r *renderer) named(pieces []*Piece, name string) []*Piece {
+	pieces = slices.Clone(pieces)
+	for i, p := range pieces {
+		if p.Hole && p.Site == r.site {
+			hole := *p
+			hole.Text, pieces[i] = name, &hole
+		}
+	}
+	return pieces
 }
 
 // asFilled marks the holes of a value that goes into a slot.
