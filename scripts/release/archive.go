@@ -22,7 +22,7 @@ var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 // extras are what a user without a clone needs besides the program: the manual
 // with the files that it links to, and the Neovim plugin.
 var extras = []string{
-	"README.md", "docs/*.md", "docs/images", "examples",
+	"README.md", "docs/*.md", "docs/*.tsv", "docs/images", "examples",
 	"editors/vscode/schema", "internal/models/models.txt", "internal/engine/testdata/cases/README.md",
 	"editors/neovim/doc", "editors/neovim/lsp", "editors/neovim/lua", "editors/neovim/plugin", "editors/neovim/syntax",
 }
