@@ -124,15 +124,12 @@ func (b *builder) isUnused(fn *ir.Func) bool {
 	if !isOwn || fn.Name == "" || len(fn.Decorators) > 0 || listsOwnTools(fn) || ir.SameName(fn.Name, "description") || len(b.e.View().Mentions(fn.Name)) > 1 {
 		return false
 	}
-	used := false
-	for _, stmt := range b.unit.Body {
-		ir.Walk(stmt, func(n ir.Node) bool {
-			switch n.(type) {
-			case *ir.Name, *ir.Attr:
-				used = used || ir.LastName(n) == fn.Name && n.Pos() != fn.NameRange
-			}
-			return !used
-		})
+	namesIt := func(n ir.Node) bool {
+		switch n.(type) {
+		case *ir.Name, *ir.Attr:
+			return ir.LastName(n) == fn.Name && n.Pos() != fn.NameRange
+		}
+		return false
 	}
-	return !used
+	return !slices.ContainsFunc(b.unit.Body, func(stmt ir.Stmt) bool { return ir.Any(stmt, namesIt) })
 }

@@ -14,13 +14,11 @@ var fillMethods = names{"partial", "invoke", "ainvoke", "stream", "astream", "fo
 func (b *builder) templateFills() (fills []*eval.Call) {
 	var holders []string
 	var scope ir.Node // where the holders are local, if they are
-	holds := func(x ir.Node) (found bool) {
-		ir.Walk(x, func(n ir.Node) bool {
+	holds := func(x ir.Node) bool {
+		return ir.Any(x, func(n ir.Node) bool {
 			name, isName := n.(*ir.Name)
-			found = found || n == b.at.Node || isName && slices.Contains(holders, name.ID)
-			return !found
+			return n == b.at.Node || isName && slices.Contains(holders, name.ID)
 		})
-		return found
 	}
 	for _, outer := range b.unit.Path(b.at.Node) {
 		if fn, ok := outer.(*ir.Func); ok {

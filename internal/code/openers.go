@@ -126,19 +126,16 @@ func (f *finder) isSystemMessage(n *ir.Assign) bool {
 		guard != nil && guard.Want && (strings.Contains(text, "[0]") || adds && f.inLoop()) && f.testsSystemRole(guard.Cond)
 }
 
-func (f *finder) testsSystemRole(cond ir.Node) (found bool) {
-	if cond != nil {
-		ir.Walk(cond, func(n ir.Node) bool {
-			switch n := n.(type) {
-			case *ir.Binary:
-				found = found || n.Op == "==" && isSystemRole(n.Y)
-			case *ir.Call:
-				found = found || ir.LastName(n) == "isinstance" && template.HasWord(f.unit.Text(n), "system")
-			}
-			return !found
-		})
-	}
-	return found
+func (f *finder) testsSystemRole(cond ir.Node) bool {
+	return ir.Any(cond, func(n ir.Node) bool {
+		switch n := n.(type) {
+		case *ir.Binary:
+			return n.Op == "==" && isSystemRole(n.Y)
+		case *ir.Call:
+			return ir.LastName(n) == "isinstance" && template.HasWord(f.unit.Text(n), "system")
+		}
+		return false
+	})
 }
 
 // rewrittenMessage finds role === "system" ? {...message, content: text} : message.

@@ -95,22 +95,18 @@ func (f *finder) outer(levels int) ir.Node {
 	return f.path[len(f.path)-levels]
 }
 
-func (f *finder) enclosingFunc() *ir.Func {
-	for _, outer := range slices.Backward(f.path) {
-		if fn, ok := outer.(*ir.Func); ok {
-			return fn
-		}
-	}
-	return nil
-}
+func (f *finder) enclosingFunc() *ir.Func { return innermost[*ir.Func](f.path) }
 
-func (f *finder) enclosingClass() *ir.Class {
-	for _, outer := range slices.Backward(f.path) {
-		if class, ok := outer.(*ir.Class); ok {
-			return class
+func (f *finder) enclosingClass() *ir.Class { return innermost[*ir.Class](f.path) }
+
+// innermost is the last node of a kind on a path, or nil.
+func innermost[T ir.Node](path []ir.Node) (none T) {
+	for _, outer := range slices.Backward(path) {
+		if node, ok := outer.(T); ok {
+			return node
 		}
 	}
-	return nil
+	return none
 }
 
 func (f *finder) add(n ir.Node, r rank, build func(*builder)) {

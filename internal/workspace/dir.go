@@ -89,7 +89,7 @@ type stop struct {
 // descend follows a clean path. Its answer outlives changes to the other names in
 // the folders on the way; touchDir expires it.
 func (v *View) descend(name string) stop {
-	if name == "." || isAbs(name) && strings.IndexByte(name, '/') == len(name)-1 {
+	if name == "." || isVolume(name) {
 		return stop{name, fs.ModeDir, true}
 	}
 	return Memo(v, stopKey(name), func(v *View) stop {
@@ -108,13 +108,16 @@ func (v *View) descend(name string) stop {
 	})
 }
 
-// splitLast keeps the slash of a file system's root, as in "C:/".
+// isVolume reports whether a path is the top of a file system, such as "/" or "C:/".
+func isVolume(name string) bool { return isAbs(name) && strings.IndexByte(name, '/') == len(name)-1 }
+
+// splitLast keeps the slash of a volume.
 func splitLast(name string) (dir, base string) {
 	dir, base = path.Split(name)
 	switch {
 	case dir == "":
 		return ".", base
-	case isAbs(dir) && strings.IndexByte(dir, '/') == len(dir)-1:
+	case isVolume(dir):
 		return dir, base
 	}
 	return dir[:len(dir)-1], base

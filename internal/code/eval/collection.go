@@ -10,7 +10,7 @@ import (
 
 func addCollectionFunctions(add func(string, model)) {
 	add("list tuple reversed slices.Collect slices.Values dict.fromkeys uniq uniqBy lodash.compact lo.Uniq lo.UniqBy lo.Compact", func(c *Call) *Value { return c.listOf(0) })
-	add("Array.from", func(c *Call) *Value { return c.mapped(c.listOf(0), c.Arg(1), false) })
+	add("Array.from lo.Map", func(c *Call) *Value { return c.mapped(c.listOf(0), c.Arg(1), false) })
 	add("set frozenset Set", func(c *Call) *Value {
 		v := c.listOf(0)
 		v.hashed = c.frame.language() == ir.Python
@@ -45,7 +45,6 @@ func addCollectionFunctions(add func(string, model)) {
 		done.Taints = []*Taint{c.taint(assemble.CompletionOrder, assemble.Request)}
 		return c.tuple(eager(done), eager(c.unknown()))
 	})
-	add("lo.Map", func(c *Call) *Value { return c.mapped(c.listOf(0), c.Arg(1), false) })
 	add("lo.Filter slices.DeleteFunc", func(c *Call) *Value { return c.slice(c.listOf(0), nil, c.unknown()) })
 	add("lo.MapToSlice", func(c *Call) *Value { return c.view(c.find(0), func(i *Item) *Value { return i.unknown() }) })
 	add("filter", func(c *Call) *Value { return c.filtered(c.listOf(1)) })

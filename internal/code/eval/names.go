@@ -178,5 +178,5 @@ func isSetting(name string) bool {
 // namesCounter reports whether a loop's variable counts the steps of a
 // conversation. Other loops number their items, or make one agent for each.
 func namesCounter(name string) bool {
-	return template.AnyAmong(template.Words(name), "step steps turn turns iteration iterations iter round rounds remaining left")
+	return template.HasWord(name, "step", "steps", "turn", "turns", "iteration", "iterations", "iter", "round", "rounds", "remaining", "left")
 }

@@ -42,13 +42,8 @@ func (c *Call) races(fn *ir.Func) bool {
 	return false
 }
 
-func yields(fn *ir.Func) (found bool) {
-	ir.Walk(fn, func(n ir.Node) bool {
-		_, isYield := n.(*ir.Yield)
-		found = found || isYield
-		return !found
-	})
-	return found
+func yields(fn *ir.Func) bool {
+	return ir.Any(fn, func(n ir.Node) bool { _, isYield := n.(*ir.Yield); return isYield })
 }
 
 // arrivals is the order of a loop that takes results from a channel, which a loop

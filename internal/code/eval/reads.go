@@ -102,10 +102,9 @@ func (f *frame) keepsFew(loop *flow.Loop) (found bool) {
 			if f.neverRuns(n) {
 				return false
 			}
-			ir.Walk(n.Cond, func(n ir.Node) bool {
+			found = found || ir.Any(n.Cond, func(n ir.Node) bool {
 				name, ok := n.(*ir.Name)
-				found = found || ok && !slices.ContainsFunc(template.Words(name.ID), func(w string) bool { return !slices.Contains(variables, w) })
-				return !found
+				return ok && !slices.ContainsFunc(template.Words(name.ID), func(w string) bool { return !slices.Contains(variables, w) })
 			})
 			found = found || n.Cond != nil && strings.Contains(f.unit.Text(n.Cond), "end")
 		case *ir.Jump, *ir.Return:

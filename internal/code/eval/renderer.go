@@ -154,7 +154,13 @@ func (r *renderer) slot(part template.Piece, span assemble.Span) []*Piece {
 			}
 		}
 		if v.Is(Text) && len(part.Paths) == 1 && len(order) == 0 {
-			return asFilled(r.named(v.AsText(r.site), part.Text), span)
+			pieces := asFilled(v.AsText(r.site), span)
+			for _, hole := range pieces {
+				if hole.Hole && hole.Site == r.site { // else it would go by the whole rendering call
+					hole.Text = part.Text
+				}
+			}
+			return pieces
 		}
 		resolved = resolved || v != nil && v.Kind != Unknown
 		if !sorts(part.Guard) {
@@ -209,19 +215,7 @@ func (r *renderer) resolve(p template.Path) (v *Value, order []*Taint) {
 	return v, order
 }
 
-// named gives the slot's name to the holes that would go by the whole rendering call.
-func (r *renderer) named(pieces []*Piece, name string) []*Piece {
-	pieces = slices.Clone(pieces)
-	for i, p := range pieces {
-		if p.Hole && p.Site == r.site {
-			hole := *p
-			hole.Text, pieces[i] = name, &hole
-		}
-	}
-	return pieces
-}
-
-// asFilled marks the holes of a value that goes into a slot.
+// asFilled copies and marks the holes of a value that goes into a slot.
 func asFilled(pieces []*Piece, slot assemble.Span) []*Piece {
 	pieces = slices.Clone(pieces)
 	for i, p := range pieces {

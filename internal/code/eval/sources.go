@@ -15,9 +15,9 @@ var editorState = []string{"vscode.window.activeTextEditor", "vscode.window.visi
 func addSources(add func(string, model)) {
 	add("datetime.now datetime.utcnow datetime.today time.time time.time_ns time.monotonic time.perf_counter performance.now time.ctime time.asctime time.localtime time.gmtime "+
 		"timezone.now timezone.localtime dt.now dt.utcnow arrow.now arrow.utcnow pendulum.now Timestamp.now "+
-		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO Now.plainDateTimeISO time.Now",
+		"Date.now DateTime.now DateTime.utc Now.instant Now.zonedDateTimeISO Now.plainDateTimeISO time.Now "+
+		"time.Since time.Until process.uptime os.uptime",
 		func(c *Call) *Value { return c.clock(assemble.Request) })
-	add("time.Since time.Until process.uptime os.uptime", func(c *Call) *Value { return c.clock(assemble.Request) })
 	add("tempfile.mkdtemp mkdtemp mkdtempSync os.MkdirTemp os.getpid os.Getpid",
 		func(c *Call) *Value { return c.unknown(c.taint(assemble.Random, assemble.Session)) })
 	add("date.today timezone.localdate Now.plainDateISO", func(c *Call) *Value { return c.clock(assemble.Day) })

@@ -91,15 +91,8 @@ func (a *analysis) call(c *ir.Call, spawned bool) {
 	}
 }
 
-func awaits(fn *ir.Func) (found bool) {
-	if fn.Async {
-		ir.Walk(fn, func(n ir.Node) bool {
-			wait, ok := n.(*ir.Unary)
-			found = found || ok && wait.Op == "await"
-			return !found
-		})
-	}
-	return found
+func awaits(fn *ir.Func) bool {
+	return fn.Async && ir.Any(fn, func(n ir.Node) bool { wait, ok := n.(*ir.Unary); return ok && wait.Op == "await" })
 }
 
 // mutators are the methods that change their receiver in the three standard libraries.

@@ -7,6 +7,15 @@ func Walk(n Node, visit func(Node) bool) {
 	}
 }
 
+// Any reports whether n, or anything inside it, passes the test.
+func Any(n Node, test func(Node) bool) (found bool) {
+	Walk(n, func(n Node) bool {
+		found = found || test(n)
+		return !found
+	})
+	return found
+}
+
 // Children calls visit on each node directly inside n, in the order of evaluation.
 func Children(n Node, visit func(Node)) {
 	each := func(nodes ...Node) {
