@@ -44,8 +44,8 @@ func (s scan) mayHaveTools() bool {
 		s.has("mcp", "MCP") && s.has("list_tools", "istTools", "tools/list", "ession.Tools(", "mcp_tools", "cpTools", "MCPTools", "get_tools(", "etTools(") ||
 		s.has("roperties") && (s.usesKey("equired") || s.usesKey("num")) && s.has("Tool", "_tool", "input_schema") ||
 		s.has("ool_def", "oolDef", "ool_schemas", "oolSchemas", "ool_specs", "oolSpec", "efinitions(") ||
-		s.mayDefineTool() && (s.mayComputeDescription() || s.formatsClock() || s.has("Description:") && s.has("range ") && s.has("strings.Join(", "strings.Builder")) ||
-		s.mayDefineTool() && s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", "os.Open(", ".text()")
+		s.mayDefineTool() && (s.mayComputeDescription() || s.formatsClock() || s.has("Description:") && s.has("range ") && s.has("strings.Join(", "strings.Builder") ||
+			s.has("read_", "eadFile", "eadText", "eadAll", ".read(", "readlines", "ile_content(", "ileContent(", "open(", "os.Open(", ".text()"))
 }
 
 // inRequest reports whether the word is a key near others of a request, or is

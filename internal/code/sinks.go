@@ -3,6 +3,7 @@ package code
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/ctxls/ctxls/internal/code/eval"
 	"github.com/ctxls/ctxls/internal/code/ir"
@@ -53,10 +54,12 @@ type finder struct {
 	path []ir.Node
 	// taken are records that belong to a call that is a sink.
 	taken map[ir.Node]bool
+	// mayDefineTool scans the file once, however many described fields ask.
+	mayDefineTool func() bool
 }
 
 func findSinks(unit *eval.Unit, own []config.Sink) []sink {
-	f := &finder{unit: unit, own: own, taken: map[ir.Node]bool{}}
+	f := &finder{unit: unit, own: own, taken: map[ir.Node]bool{}, mayDefineTool: sync.OnceValue(scan(unit.Source.Text).mayDefineTool)}
 	for _, stmt := range unit.Body {
 		f.visit(stmt)
 	}

@@ -72,7 +72,7 @@ func (f *finder) describedBy(n *ir.Call, name string) ir.Expr {
 		if text, ok := n.Args[1].Value.(*ir.Concat); ok {
 			return text
 		}
-	case name == "describe" && isMethod && len(n.Args) == 1 && scan(f.unit.Source.Text).mayDefineTool():
+	case name == "describe" && isMethod && len(n.Args) == 1 && f.mayDefineTool():
 		return n.Args[0].Value
 	}
 	return nil
@@ -147,7 +147,7 @@ func (f *finder) fields(n ir.Node, fields []ir.Field, callee string) bool {
 		f.schemaArray(field.KeyName(), field.Value)
 	}
 	if description := find(names{"description"}); description != nil && (find(schemaKeys) != nil || template.HasWord(callee, "tool") || callee == "from_function" ||
-		callee == "Field" && scan(f.unit.Source.Text).mayDefineTool()) {
+		callee == "Field" && f.mayDefineTool()) {
 		f.description(description)
 		if long, ok := find(names{"prompt"}).(*ir.Func); ok { // what the model reads, where the description is the user's
 			f.description(long)
